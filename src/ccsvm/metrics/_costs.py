@@ -1,0 +1,67 @@
+"""The cost of a set of decisions, and the two axes of cost space."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ccsvm.errors import InputError
+from ccsvm.metrics._inputs import checked_costs, decisions, proportions
+
+
+def cost_sensitive_error(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    cost_fn: ArrayLike = 1.0,
+    cost_fp: ArrayLike = 1.0,
+    pos_label: Any = None,
+) -> float:
+    """Mean cost per row: `cost_fn` for a missed positive, `cost_fp` for a false alarm.
+
+    Each cost is one number or one number per row.
+    """
+    positive, flagged = decisions(y_true, y_pred, pos_label)
+    miss, alarm = checked_costs(cost_fn, cost_fp, len(positive))
+    return float(np.mean(np.where(positive, miss, alarm) * (positive != flagged)))
+
+
+def savings(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    cost_fn: ArrayLike = 1.0,
+    cost_fp: ArrayLike = 1.0,
+    pos_label: Any = None,
+) -> float:
+    """The share of cost saved over the cheaper of flagging every row and flagging none.
+
+    1 is perfect and below 0 is worse than no model. NaN if that baseline costs nothing.
+    """
+    positive, flagged = decisions(y_true, y_pred, pos_label)
+    cost, flag_all, flag_none = (
+        cost_sensitive_error(positive, choice, cost_fn, cost_fp)
+        for choice in (flagged, np.ones_like(flagged), np.zeros_like(flagged))
+    )
+    baseline = min(flag_all, flag_none)
+    return 1 - cost / baseline if baseline else float("nan")
+
+
+def probability_cost(prior: ArrayLike, cost_fn: ArrayLike = 1.0, cost_fp: ArrayLike = 1.0) -> Any:
+    """The x axis of a cost curve: the positives' share of the greatest possible cost.
+
+    `prior` is the share of positive rows. Arguments broadcast; numbers give a number.
+    """
+    share = proportions(prior, "prior")
+    miss, alarm = checked_costs(cost_fn, cost_fp)
+    at_stake = share * miss + (1 - share) * alarm
+    if not at_stake.all():
+        raise InputError("no error has a cost under this prior and these costs")
+    return share * miss / at_stake
+
+
+def normalized_expected_cost(fpr: ArrayLike, fnr: ArrayLike, probability_cost: ArrayLike) -> Any:
+    """The y axis of a cost curve: a line from `fpr` at x = 0 to `fnr` at x = 1.
+
+    Arguments broadcast; numbers give a number.
+    """
+    x = proportions(probability_cost, "probability_cost")
+    return proportions(fnr, "fnr") * x + proportions(fpr, "fpr") * (1 - x)
