@@ -1,0 +1,106 @@
+"""Methods as config entries, and the scikit-learn estimators that they describe."""
+
+import pkgutil
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ccsvm.errors import InputError
+from ccsvm.experiment.paths import read_project_yaml
+
+MODEL_STEP = "model"
+
+
+@dataclass(frozen=True)
+class Method:
+    """One entry of config/methods.yaml."""
+
+    name: str
+    label: str
+    estimator: str
+    params: dict[str, Any] = field(default_factory=dict)
+    steps: list[dict[str, Any]] = field(default_factory=list)
+    grid: dict[str, list[Any]] = field(default_factory=dict)
+    grid_folds: int = 3
+    scaling: str | None = None
+    shared_svm: bool = False
+    confidence: bool = False
+    effort: float = 1
+
+    @property
+    def needs_raw_features(self) -> bool:
+        """Whether it encodes for itself: in every inner fold, or with a scaling of its own."""
+        return bool(self.grid) or self.scaling is not None
+
+    @property
+    def reads_confidence(self) -> bool:
+        """Whether the shared confidences describe the rows and the kernel that it is fitted on."""
+        own_kernel = not self.shared_svm or {"gamma", "kernel"} & self.params.keys()
+        return self.confidence and not (own_kernel or self.steps or self.needs_raw_features)
+
+    def with_svm(self, svm: Mapping[str, Any]) -> "Method":
+        """This method under a protocol's C and gamma; its own parameters win."""
+        return replace(self, params={**svm, **self.params}) if self.shared_svm else self
+
+    def import_paths(self) -> Iterator[str]:
+        yield self.estimator
+        yield from _import_paths([self.params, self.steps, list(self.grid.values())])
+
+
+def load_methods(definitions: Mapping[str, Mapping[str, Any]] | None = None) -> dict[str, Method]:
+    """The shipped methods, extended or amended by a config's `definitions`."""
+    entries = read_project_yaml("config/methods.yaml")
+    for name, definition in (definitions or {}).items():
+        entries[name] = {**entries.get(name, {}), **definition}
+        if "estimator" not in entries[name]:
+            raise InputError(f"definitions.{name} needs an 'estimator', such as sklearn.svm.SVC")
+    return {name: Method(name, **{"label": name, **entry}) for name, entry in entries.items()}
+
+
+def build_estimator(method: Method, seed: int, encoder: Any = None) -> Any:
+    """The unfitted, seeded estimator: a pipeline if there are steps or an encoder."""
+    estimator = build_value({"estimator": method.estimator, "params": method.params})
+    steps = [] if encoder is None else [("encoder", encoder)]
+    for position, step in enumerate(method.steps):
+        steps.append((step.get("name", f"step{position}"), build_value(step)))
+    if steps:
+        from imblearn.pipeline import Pipeline
+
+        estimator = Pipeline([*steps, (MODEL_STEP, estimator)])
+    unseeded = [
+        name
+        for name, value in estimator.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    ]
+    return estimator.set_params(**dict.fromkeys(unseeded, seed))
+
+
+def build_value(value: Any) -> Any:
+    """A config value with each `{estimator, params}` built and each `{object}` imported."""
+    if isinstance(value, list):
+        return [build_value(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if isinstance(value.get("object"), str):
+        return _import(value["object"])
+    if isinstance(value.get("estimator"), str):
+        return _import(value["estimator"])(**build_value(value.get("params", {})))
+    return {key: build_value(item) for key, item in value.items()}
+
+
+def _import(path: str) -> Any:
+    try:
+        return pkgutil.resolve_name(path)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"cannot import {path}: {error}") from error
+
+
+def _import_paths(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key in ("estimator", "object"):
+            if isinstance(value.get(key), str):
+                yield value[key]
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _import_paths(item)
