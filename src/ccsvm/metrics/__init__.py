@@ -13,7 +13,7 @@ from ccsvm.metrics._costs import (
     probability_cost,
     savings,
 )
-from ccsvm.metrics._inputs import split_scores
+from ccsvm.metrics._inputs import labelled_scores
 from ccsvm.metrics._thresholds import (
     best_gmean_threshold,
     cheapest_threshold,
@@ -33,9 +33,9 @@ __all__ = [
     "cost_sensitive_error",
     "error_rates",
     "gmean",
+    "labelled_scores",
     "normalized_expected_cost",
     "probability_cost",
     "savings",
     "segment_values",
-    "split_scores",
 ]

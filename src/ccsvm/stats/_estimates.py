@@ -1,0 +1,62 @@
+"""Effects with their 95% intervals, within one data set and across several."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import special, stats
+
+from ccsvm.errors import InputError
+
+ALPHA = 0.05
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value, its 95% interval, and the two-sided p-value of the test that goes with it."""
+
+    value: float
+    lower: float
+    upper: float
+    p_value: float
+
+
+def t_test(differences: ArrayLike) -> Estimate:
+    """The mean of independent paired differences, such as one per data set."""
+    return corrected_t_test(differences, test_train_ratio=0.0)
+
+
+def corrected_t_test(differences: ArrayLike, test_train_ratio: float) -> Estimate:
+    """The mean of paired differences over folds that share training rows.
+
+    Nadeau and Bengio's correction widens the variance by the ratio of test to training rows,
+    which is `1 / (k - 1)` for k folds. One difference gives an unbounded interval.
+    """
+    values = np.asarray(differences, dtype=np.float64)
+    if values.ndim != 1 or not len(values) or not np.isfinite(values).all():
+        raise InputError("differences must be a list of finite numbers")
+    mean, n = float(values.mean()), len(values)
+    if n == 1:
+        return Estimate(mean, -np.inf, np.inf, 1.0)
+    error = float(np.sqrt((1 / n + test_train_ratio) * values.var(ddof=1)))
+    if error == 0:
+        return Estimate(mean, mean, mean, float(mean == 0))
+    reach = float(special.stdtrit(n - 1, 1 - ALPHA / 2)) * error
+    p_value = float(2 * special.stdtr(n - 1, -abs(mean) / error))
+    return Estimate(mean, mean - reach, mean + reach, p_value)
+
+
+def share_estimate(successes: int, trials: int) -> Estimate:
+    """A proportion with its exact binomial interval, tested against one half."""
+    test = stats.binomtest(successes, trials)
+    lower, upper = test.proportion_ci(1 - ALPHA)
+    return Estimate(successes / trials, float(lower), float(upper), float(test.pvalue))
+
+
+def holm(p_values: ArrayLike) -> NDArray[np.float64]:
+    """P-values adjusted by Holm's method for being tested together."""
+    raw = np.asarray(p_values, dtype=np.float64)
+    order = np.argsort(raw)
+    adjusted = np.empty_like(raw)
+    adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
+    return np.minimum(adjusted, 1)
