@@ -1,0 +1,22 @@
+# For `snakemake --sdm conda`. The versions are those of requirements.txt; a test holds them equal.
+# Python is not listed: Snakemake adds its own version, since most jobs run in its process.
+channels:
+  - conda-forge
+dependencies:
+  - imbalanced-learn =0.14.1
+  - matplotlib-base =3.11.2
+  - numba =0.68.0
+  - numpy =2.4.6
+  - pandas =3.0.6
+  - pyarrow =25.0.0
+  - scikit-learn =1.9.1
+  - scipy =1.17.1
+  - liac-arff =2.5.0
+  - openpyxl =3.1.5
+  - filelock
+  - jinja2
+  - jsonschema
+  - pyyaml
+  - requests
+  - tabulate
+  - tenacity

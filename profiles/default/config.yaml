@@ -1,0 +1,12 @@
+# Snakemake finds this profile by itself.
+
+# Most jobs take less time than importing scikit-learn, so they share one process.
+force-use-threads: true
+scheduler: greedy
+
+# A method that fails costs only its own results, and a killed run resumes by itself.
+keep-going: true
+rerun-incomplete: true
+
+# The workflow takes a lock of its own, which cannot go stale.
+nolock: true

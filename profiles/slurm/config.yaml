@@ -1,0 +1,20 @@
+# ./run --profile profiles/slurm      docs/clusters.md explains the settings.
+executor: slurm
+jobs: 100
+
+# The most CPUs that one submission asks for, and those used on the login node.
+cores: 4
+local-cores: 2
+
+# Each retry doubles the memory and the time.
+retries: 2
+latency-wait: 60
+
+# For the rules that do not work out their own.
+default-resources:
+  mem_mb: 2000 * 2 ** (attempt - 1)
+  runtime: 20 * 2 ** (attempt - 1)
+  # slurm_account: my-account
+  # slurm_partition: my-partition
+
+slurm-init-seconds-before-status-checks: 10
