@@ -1,0 +1,19 @@
+"""The sizes past which a file is refused."""
+
+MAX_TRAINING_ROWS = 200_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 50_000_000
+MAX_WORKBOOK_BYTES = 100_000_000
+MAX_LINE_CHARACTERS = 10_000_000
+
+# A category's rarer values share one code, so that one column cannot become thousands.
+MAX_CATEGORY_VALUES = 50
+# Larger numbers are placeholders for missing values, and overflow single precision.
+MAX_MAGNITUDE = 1e30
+
+_CHUNK_CELLS = 500_000
+
+
+def chunk_rows(columns: int) -> int:
+    """How many rows of this width to hold at a time."""
+    return max(1, _CHUNK_CELLS // max(columns, 10))
