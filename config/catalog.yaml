@@ -12,9 +12,10 @@ pima:
       equivalents:
         pima.dat: c385b42aa936c423cde74109f6448fc5bc8423eeae0d4defb4185c03a5ce8a47
         pima-indians-diabetes.data: 06f5b7c2cd7bca686fda4f92eab5f61e7ff6426a9acefa2e3dda04fc54293cf5
-  separator: comma
-  features: 8
-  label_column: 8
+  layout:
+    separator: comma
+    features: 8
+    label_column: 8
   tasks:
     pima: {title: "Pima", positive: ["tested_positive", "positive", "1"], positives: 268, negatives: 500}
 
@@ -43,9 +44,10 @@ vehicle:
       sha256: 467735394d1a058e15da81d51fd8e1147d425e7f53392ac6b8e730a34a02049e
     - name: xai.dat
       sha256: feba2f3aad6db050bc7acbd224cd4e0d32846865ab5cfc53cc59baea2e1ff484
-  separator: whitespace
-  features: 18
-  label_column: 18
+  layout:
+    separator: whitespace
+    features: 18
+    label_column: 18
   tasks:
     vehicle: {title: "Vehicle", positive: ["van"], positives: 199, negatives: 647}
     vehicle-saab: {title: "Vehicle (saab)", positive: ["saab"], positives: 217, negatives: 629}
@@ -61,10 +63,11 @@ glass:
   files:
     - name: glass.data
       sha256: dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d
-  separator: comma
-  features: 9
-  label_column: 10
-  drop_columns: [0]
+  layout:
+    separator: comma
+    features: 9
+    label_column: 10
+    drop_columns: [0]
   tasks:
     glass: {title: "Glass", positive: ["5", "6", "7"], positives: 51, negatives: 163}
     glass-7: {title: "Glass (7)", positive: ["7"], positives: 29, negatives: 185}
@@ -81,9 +84,10 @@ segment:
   files:
     - name: segment.dat
       sha256: d8985260e6e47056da89a4e4124c82ee88fd6072e0db139484c50ff4b390cd82
-  separator: whitespace
-  features: 19
-  label_column: 19
+  layout:
+    separator: whitespace
+    features: 19
+    label_column: 19
   tasks:
     segment: {title: "Segment", positive: ["1"], positives: 330, negatives: 1980}
 
@@ -96,10 +100,11 @@ abalone:
   files:
     - name: abalone.data
       sha256: de37cdcdcaaa50c309d514f248f7c2302a5f1f88c168905eba23fe2fbc78449f
-  separator: comma
-  features: 8
-  label_column: 8
-  categorical_columns: [0]
+  layout:
+    separator: comma
+    features: 8
+    label_column: 8
+    categorical_columns: [0]
   tasks:
     abalone: {title: "Abalone", positive: ["18"], negative: ["9"], positives: 42, negatives: 689}
     abalone-7: {title: "Abalone (7)", positive: ["7"], positives: 391, negatives: 3786}
@@ -114,10 +119,11 @@ german:
   files:
     - name: german.data
       sha256: b21f3d81db8071257d5ff1deaeba1fd4303b62712e6fcc9715c7a86202cb5871
-  separator: whitespace
-  features: 20
-  label_column: 20
-  categorical_columns: [0, 2, 3, 5, 6, 8, 9, 11, 13, 14, 16, 18, 19]
+  layout:
+    separator: whitespace
+    features: 20
+    label_column: 20
+    categorical_columns: [0, 2, 3, 5, 6, 8, 9, 11, 13, 14, 16, 18, 19]
   tasks:
     german: {title: "German", positive: ["2"], positives: 300, negatives: 700, cost_fn: 5, cost_fp: 1}
 
@@ -131,9 +137,10 @@ german-numeric:
   files:
     - name: german.data-numeric
       sha256: 2752b044394958ab6dd193a0b56ca0f0b3a2d8bc7cb8c008e35a5e84bbec02f8
-  separator: whitespace
-  features: 24
-  label_column: 24
+  layout:
+    separator: whitespace
+    features: 24
+    label_column: 24
   tasks:
     german-numeric: {title: "German (numeric)", positive: ["2"], positives: 300, negatives: 700, cost_fn: 5, cost_fp: 1}
 
@@ -146,9 +153,10 @@ haberman:
   files:
     - name: haberman.data
       sha256: b4b7a32586a5668f9f4d6dc8be9d1bc8cd4822523affb1f6b5bfc350681ef3e2
-  separator: comma
-  features: 3
-  label_column: 3
+  layout:
+    separator: comma
+    features: 3
+    label_column: 3
   tasks:
     haberman: {title: "Haberman", positive: ["2"], positives: 81, negatives: 225}
 
@@ -161,10 +169,11 @@ yeast:
   files:
     - name: yeast.data
       sha256: 7cf61776fc04f527f93bf57a327b863893a1225d82df02d457e8950173218258
-  separator: whitespace
-  features: 8
-  label_column: 9
-  drop_columns: [0]
+  layout:
+    separator: whitespace
+    features: 8
+    label_column: 9
+    drop_columns: [0]
   tasks:
     yeast: {title: "Yeast", positive: ["ME2"], positives: 51, negatives: 1433}
     yeast-me3: {title: "Yeast (ME3)", positive: ["ME3"], positives: 163, negatives: 1321}
@@ -180,9 +189,10 @@ spambase:
   files:
     - name: spambase.data
       sha256: b1ef93de71f97714d3d7d4f58fc9f718da7bbc8ac8a150eff2778616a8097b12
-  separator: comma
-  features: 57
-  label_column: 57
+  layout:
+    separator: comma
+    features: 57
+    label_column: 57
   tasks:
     spambase: {title: "Spambase", positive: ["1"], positives: 1813, negatives: 2788}
 
@@ -197,9 +207,10 @@ satimage:
       sha256: e896dc88a960fa2404160fc4c3cb3dc53fcf4afd80ba920bf2d261bd42d12613
     - name: sat.tst
       sha256: 4b9167b8a92baafafed7c8809aef86d0683a5e685c19d98d119fa6974f0f2479
-  separator: whitespace
-  features: 36
-  label_column: 36
+  layout:
+    separator: whitespace
+    features: 36
+    label_column: 36
   tasks:
     satimage: {title: "Satimage", positive: ["4"], positives: 626, negatives: 5809}
 
@@ -212,10 +223,11 @@ ecoli:
   files:
     - name: ecoli.data
       sha256: 008bd8fbb1d8b34040c3c8c4e987cac2a7ebf116e008b140cc6441be5261ba1d
-  separator: whitespace
-  features: 7
-  label_column: 8
-  drop_columns: [0]
+  layout:
+    separator: whitespace
+    features: 7
+    label_column: 8
+    drop_columns: [0]
   tasks:
     ecoli: {title: "Ecoli", positive: ["imU"], positives: 35, negatives: 301}
     ecoli-im: {title: "Ecoli (im)", positive: ["im"], positives: 77, negatives: 259}
@@ -230,10 +242,11 @@ cmc:
   files:
     - name: cmc.data
       sha256: ad2a49da55df24b061a994ecc4d90c856aba35acd05138851aa251c4f06303c9
-  separator: comma
-  features: 9
-  label_column: 9
-  categorical_columns: [1, 2, 4, 5, 6, 7, 8]
+  layout:
+    separator: comma
+    features: 9
+    label_column: 9
+    categorical_columns: [1, 2, 4, 5, 6, 7, 8]
   tasks:
     cmc: {title: "CMC", positive: ["2"], positives: 333, negatives: 1140}
 
@@ -246,10 +259,11 @@ transfusion:
   files:
     - name: transfusion.data
       sha256: 96c8e1091b9c037bcaf25a19b24b49d07771cd88689ffd273e056e9e8845ffe7
-  separator: comma
-  features: 4
-  label_column: 4
-  header_lines: 1
+  layout:
+    separator: comma
+    features: 4
+    label_column: 4
+    header_lines: 1
   tasks:
     transfusion: {title: "Transfusion", positive: ["1"], positives: 178, negatives: 570}
 
@@ -262,9 +276,10 @@ letter:
   files:
     - name: letter-recognition.data
       sha256: 2b89f3602cf768d3c8355267d2f13f2417809e101fc2b5ceee10db19a60de6e2
-  separator: comma
-  features: 16
-  label_column: 0
+  layout:
+    separator: comma
+    features: 16
+    label_column: 0
   tasks:
     letter: {title: "Letter", positive: ["Z"], positives: 734, negatives: 19266}
 
@@ -278,9 +293,10 @@ page-blocks:
     - name: page-blocks.data
       sha256: 52058b6e19ba797b5e80ae6454ebb3b7a25016787e668dd3203393c236d22c78
       packed: true
-  separator: whitespace
-  features: 10
-  label_column: 10
+  layout:
+    separator: whitespace
+    features: 10
+    label_column: 10
   tasks:
     page-blocks: {title: "Page blocks", positive: ["2", "3", "4", "5"], positives: 560, negatives: 4913}
 
@@ -293,9 +309,10 @@ ionosphere:
   files:
     - name: ionosphere.data
       sha256: 46d52186b84e20be52918adb93e8fb9926b34795ff7504c24350ae0616a04bbd
-  separator: comma
-  features: 34
-  label_column: 34
+  layout:
+    separator: comma
+    features: 34
+    label_column: 34
   tasks:
     ionosphere: {title: "Ionosphere", positive: ["b"], positives: 126, negatives: 225}
 
@@ -308,10 +325,11 @@ hepatitis:
   files:
     - name: hepatitis.data
       sha256: 9971f9d18abb4fc9dd6749eefb0f864b36fa7bdd59f54188c0b148a5c28214bc
-  separator: comma
-  features: 19
-  label_column: 0
-  categorical_columns: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 19]
+  layout:
+    separator: comma
+    features: 19
+    label_column: 0
+    categorical_columns: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 19]
   tasks:
     hepatitis: {title: "Hepatitis", positive: ["1"], positives: 32, negatives: 123}
 
@@ -324,10 +342,11 @@ hypothyroid:
   files:
     - name: hypothyroid.data
       sha256: ffba466e9844cf7d6d8fde1f89209c6ab1d583c865abb449bb6ab8c70875f4c4
-  separator: comma
-  features: 25
-  label_column: 0
-  categorical_columns: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 18, 20, 22, 24]
+  layout:
+    separator: comma
+    features: 25
+    label_column: 0
+    categorical_columns: [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 18, 20, 22, 24]
   tasks:
     hypothyroid: {title: "Hypothyroid", positive: ["hypothyroid"], positives: 151, negatives: 3012}
 
@@ -340,10 +359,11 @@ car:
   files:
     - name: car.data
       sha256: b703a9ac69f11e64ce8c223c0a40de4d2e9d769f7fb20be5f8f2e8a619893d83
-  separator: comma
-  features: 6
-  label_column: 6
-  categorical_columns: [0, 1, 2, 3, 4, 5]
+  layout:
+    separator: comma
+    features: 6
+    label_column: 6
+    categorical_columns: [0, 1, 2, 3, 4, 5]
   tasks:
     car: {title: "Car", positive: ["good", "vgood"], positives: 134, negatives: 1594}
     car-good: {title: "Car (good)", positive: ["good"], positives: 69, negatives: 1659}
@@ -358,9 +378,10 @@ arrhythmia:
   files:
     - name: arrhythmia.data
       sha256: a7f0f4ca289a4c58b5ed85a9adb793189acd38425828ce3dfbb70adb45f30169
-  separator: comma
-  features: 279
-  label_column: 279
+  layout:
+    separator: comma
+    features: 279
+    label_column: 279
   tasks:
     arrhythmia: {title: "Arrhythmia", positive: ["6"], positives: 25, negatives: 427}
 
@@ -373,9 +394,10 @@ libras:
   files:
     - name: movement_libras.data
       sha256: 97ebdaa6a9b28ab4a2cdd84b14f19a95a7456a46137c362b65a0669eca3c3c4d
-  separator: comma
-  features: 90
-  label_column: 90
+  layout:
+    separator: comma
+    features: 90
+    label_column: 90
   tasks:
     libras: {title: "Libras", positive: ["1"], positives: 24, negatives: 336}
 
@@ -391,9 +413,10 @@ shuttle:
       packed: true
     - name: shuttle.tst
       sha256: f776934a628d9b94c482cb058a76ddaa63823e0f74aec065813c9dff3b89d661
-  separator: whitespace
-  features: 9
-  label_column: 9
+  layout:
+    separator: whitespace
+    features: 9
+    label_column: 9
   tasks:
     shuttle: {title: "Shuttle", positive: ["2", "3", "5", "6", "7"], negative: ["1"], positives: 3511, negatives: 45586}
     shuttle-rare: {title: "Shuttle (rare)", positive: ["2", "3", "4", "5", "6", "7"], positives: 12414, negatives: 45586}

@@ -10,3 +10,5 @@ rerun-incomplete: true
 
 # The workflow takes a lock of its own, which cannot go stale.
 nolock: true
+
+quiet: host

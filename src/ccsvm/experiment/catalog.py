@@ -1,0 +1,76 @@
+"""The catalogue of public data sets: where their files are and which tasks they define."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class RawFile:
+    """One file of a source. `equivalents` are other files, by checksum, with the same rows."""
+
+    name: str
+    sha256: str
+    packed: bool = False
+    equivalents: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def checksums(self) -> dict[str, str]:
+        return {self.name: self.sha256, **self.equivalents}
+
+    @property
+    def served_name(self) -> str:
+        return f"{self.name}.Z" if self.packed else self.name
+
+
+@dataclass(frozen=True)
+class CatalogTask:
+    """Two classes made of a source's labels. Without `negative`, every other row is negative."""
+
+    title: str
+    positive: list[str]
+    positives: int
+    negatives: int
+    negative: list[str] | None = None
+    cost_fn: float | None = None
+    cost_fp: float | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the lines of a source's files are read."""
+
+    separator: str
+    features: int
+    label_column: int
+    header_lines: int = 0
+    drop_columns: list[int] = field(default_factory=list)
+    categorical_columns: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One entry of config/catalog.yaml. Sources of one `family` hold the same cases."""
+
+    name: str
+    family: str
+    credit: str
+    licence: str
+    url: str
+    files: list[RawFile]
+    layout: Layout
+    tasks: dict[str, CatalogTask]
+    zip_url: str | None = None
+    doi: str = ""
+
+
+def parse_source(name: str, entry: dict[str, Any]) -> Source:
+    return Source(
+        **{
+            "name": name,
+            "family": name,
+            **entry,
+            "files": [RawFile(**file) for file in entry["files"]],
+            "layout": Layout(**entry["layout"]),
+            "tasks": {task: CatalogTask(**keys) for task, keys in entry["tasks"].items()},
+        }
+    )

@@ -1,0 +1,88 @@
+"""The start and the end of a run, and what a person sees in between."""
+
+import logging
+import sys
+import time
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ccsvm.errors import InputError
+from ccsvm.experiment.jobs import JobFailedError, logged_failure
+from ccsvm.experiment.study import Study
+
+_SECONDS_BETWEEN_PROGRESS = 5
+# Fits release the GIL in many short calls, and would wait 5 ms to get it back after each.
+_GIL_SWITCH_SECONDS = 2e-4
+
+
+class Session(logging.Filter):
+    """Holds the folder's lock, and filters Snakemake's console down to progress and failures."""
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._study = study
+        # Unlike Snakemake's lock files, the system releases this one when its process is killed.
+        self._lock = FileLock(Path(".snakemake/ccsvm.lock").absolute(), blocking=False)
+        self._started = self._last_progress = time.monotonic()
+        self._failures: list[str] = []
+
+    def start(self, logger: logging.Logger) -> None:
+        from ccsvm.experiment.checks import check_study
+
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"another run is working in {Path.cwd()}; wait for it, or use another folder"
+            ) from None
+        check_study(self._study)
+        for folder in (self._study.results, "resources/downloads"):
+            for left_by_kill in Path(folder).rglob(".partial-*"):
+                left_by_kill.unlink(missing_ok=True)
+        sys.setswitchinterval(_GIL_SWITCH_SECONDS)
+        if not logger.isEnabledFor(logging.DEBUG):
+            for handler in logger.handlers:
+                if getattr(handler, "stream", None) in (sys.stdout, sys.stderr):
+                    handler.addFilter(self)
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        event = getattr(record, "event", None)
+        if event == "progress":
+            self._show_progress(vars(record)["done"], vars(record)["total"])
+        if event in ("job_error", "group_error"):
+            return not self._show_failures(record)
+        return record.levelno > logging.INFO and JobFailedError.__name__ not in str(record.msg)
+
+    def succeed(self) -> None:
+        results = Path(self._study.results).absolute()
+        if (summary := results / "summary.txt").exists():
+            print(f"\n{summary.read_text(encoding='utf-8').rstrip()}\n")
+        print(f"Results: {results}")
+        if (report := results / "report.html").exists():
+            print(f"Report:  {report}")
+
+    def fail(self) -> None:
+        _say(
+            "The run is incomplete. Finished work is kept, and the same command resumes it. "
+            "Snakemake's own log is in .snakemake/log."
+        )
+
+    def _show_progress(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if done == total or now - self._last_progress >= _SECONDS_BETWEEN_PROGRESS:
+            self._last_progress = now
+            _say(f"{done} of {total} jobs done ({done / total:.0%}), {now - self._started:.0f} s")
+
+    def _show_failures(self, record: logging.LogRecord) -> bool:
+        jobs = getattr(record, "job_error_info", [vars(record)])
+        lines = [line for job in jobs for log in job["log"] if (line := logged_failure(log))]
+        for line in lines:
+            if line not in self._failures:
+                self._failures.append(line)
+                _say(line)
+        return bool(lines)
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)

@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from ccsvm.experiment.datasets import load_catalog
+
+
+@pytest.fixture(scope="session")
+def catalog():
+    return load_catalog()
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if "CCSVM_SHARED_DATA" not in os.environ:
+        pytest.skip("CCSVM_SHARED_DATA does not name a folder of real data files")
+    return Path(os.environ["CCSVM_SHARED_DATA"])

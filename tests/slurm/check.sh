@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# Runs a small experiment through profiles/slurm on a real one-node Slurm, cancels a job midway,
+# and compares the metrics with a local run's. Needs root, snakemake on PATH, and from Debian:
+# slurmctld slurmd slurm-client slurmdbd munge mariadb-server iproute2
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+root=$here/../..
+
+# slurmdbd listens on every interface, so everything runs where there is only loopback.
+if [[ ${1:-} != --in-namespace ]]; then
+    exec unshare --net --mount "$0" --in-namespace
+fi
+
+scratch=$(mktemp -d)
+source "$here/cluster.sh" "$scratch"
+finish() {
+    jobs -p | grep -qx "${workflow:-none}" && kill "$workflow"
+    stop_cluster
+    umount /etc/slurm || true
+    rm -rf "$scratch"
+}
+trap finish EXIT
+start_cluster
+
+tiny=(snakemake --snakefile "$root/Snakefile" --configfile "$root/config/tiny.yaml")
+"${tiny[@]}" --directory "$scratch/on-slurm" --profile "$root/profiles/slurm" --cores 2 \
+    --seconds-between-status-checks 2 --slurm-init-seconds-before-status-checks 2 &
+workflow=$!
+
+wait_until sh -c "ls $scratch/on-slurm/results/tiny/work/splits/*/*.npz"
+cancelled=$(squeue --noheader --states=RUNNING --format=%i | head -n 1)
+scancel "$cancelled"
+wait "$workflow"
+
+sacct --allocations --format=JobID,State,AllocCPUS,ReqMem,Timelimit,Elapsed
+sacct --allocations --noheader --jobs "$cancelled" --format=State | grep -q CANCELLED
+
+"${tiny[@]}" --directory "$scratch/local" --cores 2 results/tiny/metrics.csv
+cmp "$scratch"/{on-slurm,local}/results/tiny/metrics.csv
+echo "The Slurm run recovered from a cancelled job, and its metrics equal the local run's."

@@ -1,0 +1,19 @@
+rule aggregate:
+    """Collect every fold of every method, and compute the metrics."""
+    input:
+        unpack(aggregate_input),
+    output:
+        predictions=f"{RESULTS}/predictions.parquet",
+        metrics=f"{RESULTS}/metrics.csv",
+        fits=f"{RESULTS}/fits.parquet",
+        datasets=f"{RESULTS}/datasets.parquet",
+        confidences=f"{RESULTS}/confidences.parquet",
+        manifest=f"{RESULTS}/manifest.json",
+    log:
+        f"{LOGS}/aggregate.log",
+    resources:
+        mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
+    params:
+        settings=lambda wildcards: study.aggregate_settings(),
+    run:
+        run_job("aggregation.aggregate_results", log, {}, 1, **input, outputs=output, **params)

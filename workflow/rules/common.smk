@@ -1,0 +1,114 @@
+import shlex
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+# In a checkout, jobs run the library beside these rules, whatever else is installed.
+LIBRARY = Path(workflow.snakefile).absolute().parents[2] / "src"
+if (LIBRARY / "ccsvm").is_dir():
+    sys.path.insert(0, str(LIBRARY))
+    library_path = shlex.quote(str(LIBRARY)).replace("{", "{{").replace("}", "}}")
+    shell.prefix(f"set -euo pipefail; export PYTHONPATH={library_path}; ")
+# So that a method can come from a module in the working directory.
+sys.path.append(str(Path.cwd()))
+
+from ccsvm.errors import InputError
+from ccsvm.experiment.fingerprint import source_hash
+from ccsvm.experiment.jobs import run_job
+from ccsvm.experiment.paths import project_root
+from ccsvm.experiment.resources import aggregate_mem_mb, job_size
+from ccsvm.experiment.session import Session
+from ccsvm.experiment.study import load_study
+
+
+@contextmanager
+def errors_as_one_line():
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
+
+# This merges `config` over config/config.yaml and applies the schema, also when we are a module.
+with errors_as_one_line():
+    study = load_study(config)
+session = Session(study)
+
+RESULTS = study.results
+LOGS = f"{RESULTS}/logs"
+WORK = f"{RESULTS}/work"
+CONDA_ENV = "../../envs/ccsvm.yaml"
+
+PROVENANCE = ".snakemake/ccsvm.provenance"
+RAW = "resources/downloads/{origin}/{source}/{file}"
+TASK = f"{WORK}/tasks/{{dataset}}.npz"
+BLOCK = "repeat{repeat}-fold-{block}"
+SPLIT = f"{WORK}/splits/{{dataset}}/{BLOCK}.npz"
+CONFIDENCE = f"{WORK}/confidences/{{dataset}}/{BLOCK}.npz"
+FITS = f"{WORK}/fits/{{dataset}}/{{method}}/{BLOCK}.parquet"
+
+BUNDLE = project_root() / "resources" / "data"
+SOURCES = {data.source.name: data.source for data in study.datasets.values() if data.source}
+
+
+wildcard_constraints:
+    dataset=r"[\w-]+",
+    method=r"[\w-]+",
+    repeat=r"\d+",
+    block=r"all|\d+",
+
+
+def raw_files(wildcards):
+    dataset = study.datasets[wildcards.dataset]
+    if dataset.path:
+        return [ancient(dataset.path)]  # the settings hold its checksum
+    source = dataset.source
+    bundled = (BUNDLE / source.name).is_dir() and not study.config["force_download"]
+    origin = "bundled" if bundled else "fetched"
+    return [RAW.format(origin=origin, source=source.name, file=f.name) for f in source.files]
+
+
+def download_of(wildcards):
+    from ccsvm.experiment.download import Download
+
+    source = SOURCES[wildcards.source]
+    [file] = [file for file in source.files if file.name == wildcards.file]
+    mirror = str(BUNDLE) if wildcards.origin == "bundled" else study.config["mirror"]
+    patience = study.config["download_timeout"], study.config["download_attempts"]
+    return Download(source, file, mirror, *patience)
+
+
+def train_input(wildcards):
+    paths = {"split": SPLIT}
+    if study.methods[wildcards.method].reads_confidence:
+        paths["confidence"] = CONFIDENCE
+    return {name: path.format(**wildcards) for name, path in paths.items()}
+
+
+def aggregate_input(wildcards):
+    weighted = any(method.reads_confidence for method in study.methods.values())
+    return {
+        "tasks": [TASK.format(dataset=name) for name in study.clean_datasets],
+        "trained": [FITS.format(**job) for job in study.training_jobs()],
+        "first_confidences": [
+            CONFIDENCE.format(dataset=name, repeat=0, block=study.fold_blocks(name)[0])
+            for name in study.datasets
+            if weighted
+        ],
+    }
+
+
+def size(wildcards):
+    return job_size(study, wildcards.dataset, wildcards.block, wildcards.get("method"))
+
+
+def job_threads(wildcards):
+    return size(wildcards).threads
+
+
+def job_mem_mb(wildcards, attempt):
+    return size(wildcards).mem_mb(attempt)
+
+
+def job_minutes(wildcards, attempt):
+    return size(wildcards).minutes(attempt)

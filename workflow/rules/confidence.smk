@@ -1,0 +1,20 @@
+rule confidence:
+    """Weigh each training row by its distance from its class's centre in kernel space."""
+    input:
+        split=SPLIT,
+    output:
+        confidence=CONFIDENCE,
+    log:
+        f"{LOGS}/confidence/{{dataset}}/{BLOCK}.log",
+    group:
+        "folds"
+    threads: job_threads
+    resources:
+        mem_mb=job_mem_mb,
+        runtime=job_minutes,
+    params:
+        settings=lambda w: study.confidence_settings(w.dataset),
+    run:
+        run_job(
+            "confidence.compute_confidence", log, wildcards, threads, **input, **output, **params
+        )

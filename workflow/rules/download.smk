@@ -1,0 +1,10 @@
+rule download:
+    """Copy a bundled file or fetch a published one, and verify it."""
+    output:
+        raw=RAW,
+    log:
+        f"{LOGS}/download/{{origin}}-{{source}}-{{file}}.log",
+    localrule: True
+    run:
+        download = download_of(wildcards)
+        run_job("download.download_file", log, wildcards, 1, download=download, **output)

@@ -1,0 +1,18 @@
+rule train:
+    """Fit one method on each fold of a block, and score that fold's test rows."""
+    input:
+        unpack(train_input),
+    output:
+        fits=FITS,
+    log:
+        f"{LOGS}/train/{{dataset}}/{{method}}/{BLOCK}.log",
+    group:
+        "folds"
+    threads: job_threads
+    resources:
+        mem_mb=job_mem_mb,
+        runtime=job_minutes,
+    params:
+        settings=lambda w: study.train_settings(w.dataset, w.method, w.repeat),
+    run:
+        run_job("training.train_method", log, wildcards, threads, **input, **output, **params)
