@@ -84,7 +84,7 @@ def test_repeats_of_the_same_rows_do_not_narrow_the_band():
 def test_mean_is_the_vertical_average_of_the_folds_curves():
     parts = folds(scores(np.random.default_rng(5)), None)
     band = compare_costs({"a": parts}).band("a")
-    curves = [cost_curve(f.y_true, f.y_score).cost_at(band.probability_cost) for f in parts]
+    curves = [cost_curve(f.y_true, f.y_score).cost_at(band.x) for f in parts]
     assert_allclose(band.mean, np.mean(curves, axis=0), atol=1e-12)
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import isotonic_regression
 
 from ccsvm.metrics._costs import normalized_expected_cost, probability_cost
 from ccsvm.metrics._inputs import Floats, proportions
@@ -95,7 +95,7 @@ def _convex_hull(tp: NDArray[np.intp], fp: NDArray[np.intp]) -> NDArray[np.intp]
     """Indices of the ROC hull's vertices, given strictly rising `tp`."""
     # Pooling adjacent violators of the slope is the hull, in linear time and compiled code.
     gained = np.diff(tp).astype(np.float64)
-    hull = isotonic_regression(np.diff(fp) / gained, weights=gained).blocks
+    hull = scipy.optimize.isotonic_regression(np.diff(fp) / gained, weights=gained).blocks
     while True:
         # Rounding can leave collinear points behind; integers settle them exactly.
         rise, run = np.diff(tp[hull]), np.diff(fp[hull])

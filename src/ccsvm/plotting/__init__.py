@@ -1,6 +1,18 @@
 """Cost curves as scikit-learn displays, and the style of the project's figures."""
 
-from ccsvm.plotting._cost_curve_display import CostCurveDisplay, draw_band, draw_cost_space
+from ccsvm.plotting._cost_curve_display import (
+    COST_AXES,
+    CostCurveDisplay,
+    draw_band,
+    draw_cost_space,
+)
 from ccsvm.plotting._style import print_style, save_figure
 
-__all__ = ["CostCurveDisplay", "draw_band", "draw_cost_space", "print_style", "save_figure"]
+__all__ = [
+    "COST_AXES",
+    "CostCurveDisplay",
+    "draw_band",
+    "draw_cost_space",
+    "print_style",
+    "save_figure",
+]

@@ -13,8 +13,7 @@ from ccsvm.errors import InputError
 from ccsvm.metrics import CostCurve, cost_curve, error_rates
 from ccsvm.stats import Band, Fold, compare_costs
 
-X_LABEL = "Probability cost"
-Y_LABEL = "Normalised expected cost"
+COST_AXES = ("Probability cost", "Normalised expected cost")
 _MOST_COST_LINES = 200
 _TRIVIAL = "ccsvm-trivial-classifiers"
 _CURVE = "ccsvm-cost-curve-"
@@ -29,9 +28,7 @@ def draw_cost_space(ax: Axes) -> None:
 
 def draw_band(ax: Axes, band: Band, color: Any, alpha: float = 0.2) -> PolyCollection:
     """Shade between a band's limits."""
-    return ax.fill_between(
-        band.probability_cost, band.lower, band.upper, color=color, alpha=alpha, lw=0
-    )
+    return ax.fill_between(band.x, band.lower, band.upper, color=color, alpha=alpha, lw=0)
 
 
 class CostCurveDisplay:
@@ -79,9 +76,11 @@ class CostCurveDisplay:
 
             _, ax = plt.subplots()
         self.ax_, self.figure_ = ax, ax.figure
-        x = self.curve.probability_cost
-        y = self.curve.mean if isinstance(self.curve, Band) else self.curve.normalized_cost
-        label = f"{name or self.name or 'Classifier'} (area = {np.trapezoid(y, x):.3f})"
+        if isinstance(self.curve, Band):
+            x, y = self.curve.x, self.curve.mean
+        else:
+            x, y = self.curve.probability_cost, self.curve.normalized_cost
+        label = f"{name or self.name or 'Classifier'} (area = {self.curve.area:.3f})"
         draw_cost_space(ax)
         self.line_: Line2D = ax.plot(x, y, **{"label": label, **(curve_kwargs or {})})[0]
         self.line_.set_gid(f"{_CURVE}{len(ax.lines)}")
@@ -89,7 +88,7 @@ class CostCurveDisplay:
         self.band_ = draw_band(ax, self.curve, color) if isinstance(self.curve, Band) else None
         self.area_ = ax.fill_between(x, y, color=color, alpha=0.2, lw=0) if shade_area else None
         self.cost_lines_ = _draw_cost_lines(ax, *self.rates) if cost_lines and self.rates else None
-        ax.set(xlabel=X_LABEL, ylabel=Y_LABEL, ylim=(0, 1 if cost_lines else 0.52))
+        ax.set(xlabel=COST_AXES[0], ylabel=COST_AXES[1], ylim=(0, 1 if cost_lines else 0.52))
         _draw_legend(ax)
         return self
 

@@ -39,17 +39,21 @@ class Fold:
 
 @dataclass(frozen=True, eq=False)
 class Band:
-    """A curve over probability costs, between the limits of its 95% band."""
+    """A mean curve between the limits of its 95% band; for costs, `x` is the probability cost."""
 
-    probability_cost: Floats
+    x: Floats
     mean: Floats
     lower: Floats
     upper: Floats
 
+    @property
+    def area(self) -> float:
+        return float(np.trapezoid(self.mean, self.x))
+
     def significant_ranges(self) -> list[tuple[float, float, int]]:
         """(start, stop, sign) of each stretch where the band is wholly below or above zero."""
         signs = (self.lower > _NEGLIGIBLE).astype(int) - (self.upper < -_NEGLIGIBLE)
-        return [run for run in _runs(self.probability_cost, signs.tolist()) if run[2]]
+        return [run for run in _runs(self.x, signs.tolist()) if run[2]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,17 +82,23 @@ class CostComparison:
         return Band(self.probability_cost, mean, mean - reach, mean + reach)
 
     def cheapest_ranges(self) -> list[tuple[float, float, str | None]]:
-        """(start, stop, name) of the classifier with the least mean cost, from 0 to 1.
+        """Which classifier has the least mean cost where; see `cheapest_ranges`."""
+        return cheapest_ranges(self.probability_cost, self.means)
 
-        The name is None where none beats the cheaper of flagging every row and flagging none.
-        Of classifiers that tie, the first is named.
-        """
-        x = self.probability_cost
-        names = [None, *self.means]
-        costs = np.array([np.minimum(x, 1 - x), *self.means.values()])[:, 1:-1]
-        cheapest = [names[i] for i in (costs <= costs.min(axis=0) + _NEGLIGIBLE).argmax(axis=0)]
-        # A trivial classifier costs nothing at 0 and 1 themselves, so they follow their neighbours.
-        return _runs(x, [cheapest[0], *cheapest, cheapest[-1]])
+
+def cheapest_ranges(
+    probability_cost: Floats, costs: Mapping[str, Floats]
+) -> list[tuple[float, float, str | None]]:
+    """(start, stop, name) of the classifier with the least cost, from 0 to 1.
+
+    The name is None where none beats the cheaper of flagging every row and flagging none.
+    Of classifiers that tie, the first is named.
+    """
+    x, names = probability_cost, [None, *costs]
+    inner = np.array([np.minimum(x, 1 - x), *costs.values()])[:, 1:-1]
+    cheapest = [names[i] for i in (inner <= inner.min(axis=0) + _NEGLIGIBLE).argmax(axis=0)]
+    # A trivial classifier costs nothing at 0 and 1 themselves, so they follow their neighbours.
+    return _runs(x, [cheapest[0], *cheapest, cheapest[-1]])
 
 
 def _runs(x: Floats, values: Sequence[Hashable]) -> list[tuple[float, float, Any]]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import special, stats
 
 from ccsvm.errors import InputError
 
@@ -41,14 +41,14 @@ def corrected_t_test(differences: ArrayLike, test_train_ratio: float) -> Estimat
     error = float(np.sqrt((1 / n + test_train_ratio) * values.var(ddof=1)))
     if error == 0:
         return Estimate(mean, mean, mean, float(mean == 0))
-    reach = float(special.stdtrit(n - 1, 1 - ALPHA / 2)) * error
-    p_value = float(2 * special.stdtr(n - 1, -abs(mean) / error))
+    reach = float(scipy.special.stdtrit(n - 1, 1 - ALPHA / 2)) * error
+    p_value = float(2 * scipy.special.stdtr(n - 1, -abs(mean) / error))
     return Estimate(mean, mean - reach, mean + reach, p_value)
 
 
 def share_estimate(successes: int, trials: int) -> Estimate:
     """A proportion with its exact binomial interval, tested against one half."""
-    test = stats.binomtest(successes, trials)
+    test = scipy.stats.binomtest(successes, trials)
     lower, upper = test.proportion_ci(1 - ALPHA)
     return Estimate(successes / trials, float(lower), float(upper), float(test.pvalue))
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from ccsvm.errors import InputError
 from ccsvm.stats._estimates import ALPHA
@@ -39,7 +39,7 @@ class RankComparison:
             return float("nan")
         if (columns == columns[0]).all():
             return 1.0
-        test = stats.friedmanchisquare if self.test == "Friedman" else stats.wilcoxon
+        test = scipy.stats.friedmanchisquare if self.test == "Friedman" else scipy.stats.wilcoxon
         return float(test(*columns).pvalue)
 
     @property
@@ -50,7 +50,9 @@ class RankComparison:
     def nemenyi(self, reference: str) -> pd.Series:
         """P-values of each method against `reference`, corrected for all pairs of methods."""
         gaps = (self.mean_ranks - self.mean_ranks[reference]).abs() / self._rank_error()
-        return pd.Series(stats.studentized_range.sf(gaps, len(gaps), np.inf), index=gaps.index)
+        return pd.Series(
+            scipy.stats.studentized_range.sf(gaps, len(gaps), np.inf), index=gaps.index
+        )
 
     def cliques(self) -> list[list[str]]:
         """The largest groups of methods that the tests cannot tell apart, best first."""
@@ -70,7 +72,7 @@ class RankComparison:
 
 @cache
 def _range_quantile(n_methods: int) -> float:
-    return float(stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf))
+    return float(scipy.stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf))
 
 
 def compare_ranks(scores: pd.DataFrame) -> RankComparison:

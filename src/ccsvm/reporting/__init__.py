@@ -1,0 +1,1 @@
+"""From an experiment's result files to tables, figures, verdicts and one report."""

@@ -1,0 +1,83 @@
+"""Inside CCS-SVM: its cost search, its confidences, and how it stands up to noise."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from ccsvm.reporting.claims import change_under_noise
+from ccsvm.reporting.figures.canvas import Canvas, Legend
+from ccsvm.reporting.figures.curves import GUIDE
+from ccsvm.reporting.figures.sheet import Sheet
+from ccsvm.reporting.figures.styles import NEGATIVE_COLOR, POSITIVE_COLOR
+
+_NOISE_TITLES = {"labels": "Wrong labels", "outliers": "Outliers"}
+
+
+def cost_factor_panels(canvas: Canvas) -> list[Figure]:
+    fits = canvas.results.fits
+    searched = fits[fits["search_cost_factor"].map(len) > 1]
+
+    def draw(ax: Axes, dataset: str) -> None:
+        of_set = searched.loc[[dataset]]
+        ax.axvline(of_set["class_ratio"].mean(), **GUIDE)
+        for method, folds in of_set.groupby("method", sort=False):
+            ax.plot(*_mean_search(folds), **canvas.styles[method])
+            ticks = {"color": canvas.color(method), "ms": 6, "transform": ax.get_xaxis_transform()}
+            ax.plot(folds["cost_factor"], np.full(len(folds), 0.04), "|", **ticks)
+        ax.margins(y=0.15)
+
+    datasets = [name for name in canvas.results.clean_sets if name in searched.index]
+    legend = canvas.legend(searched.index.unique("method"))
+    return canvas.panels(datasets, draw, ("Cost factor", "Validation G-mean (%)"), legend)
+
+
+def _mean_search(folds: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Each fold's factors follow its own class ratio, so the others are read at the first's."""
+    factors = np.sort(folds["search_cost_factor"].iloc[0])
+    gmeans = [
+        np.interp(factors, np.sort(own), gmean[np.argsort(own)])
+        for own, gmean in zip(folds["search_cost_factor"], folds["search_gmean"], strict=True)
+    ]
+    return factors, 100 * np.mean(gmeans, axis=0)
+
+
+def confidence_panels(canvas: Canvas) -> list[Figure]:
+    by_set = dict(list(canvas.results.confidences.groupby("dataset", observed=True)))
+    classes = {0: ("Negative", NEGATIVE_COLOR), 1: ("Positive", POSITIVE_COLOR)}
+
+    def draw(ax: Axes, dataset: str) -> None:
+        for y, rows in by_set[dataset].groupby("y"):
+            counts, edges = np.histogram(rows["confidence"], bins=20, range=(0, 1))
+            shares, color = 100 * counts / len(rows), classes[y][1]
+            ax.stairs(shares, edges, fill=True, facecolor=(color, 0.3), edgecolor=color, lw=0.8)
+        ax.set_xlim(0, 1)
+
+    datasets = [name for name in canvas.results.clean_sets if name in by_set]
+    legend: Legend = [(name, Patch(fc=(color, 0.3), ec=color)) for name, color in classes.values()]
+    return canvas.panels(datasets, draw, ("Confidence", "Share of the class (%)"), legend)
+
+
+def noise_curves(canvas: Canvas) -> list[Figure]:
+    results = canvas.results
+    kinds = [kind for kind in _NOISE_TITLES if (results.datasets["noise"] == kind).any()]
+    if not kinds:
+        return []
+    labels = ("Spoiled training rows (%)", "Mean G-mean (%)")
+    legend = canvas.legend(results.methods, marker="o")
+    sheet = Sheet([_NOISE_TITLES[kind] for kind in kinds], labels, legend, aspect=0.75)
+    clean = 100 * results.by_source(results.means("gmean").loc[results.clean_sets]).mean()
+    for ax, kind in zip(sheet.axes, kinds, strict=True):
+        changes = 100 * change_under_noise(results, kind)
+        by_rate = changes.groupby(results.datasets["noise_rate"])
+        at_rate = {100 * rate: results.by_source(rows) for rate, rows in by_rate}
+        rates = np.array([0, *at_rate])
+        for place, method in enumerate(results.methods):
+            means = clean[method] + np.array([0, *(c[method].mean() for c in at_rate.values())])
+            errors = np.nan_to_num([0, *(c[method].sem() for c in at_rate.values())])
+            beside = 0.3 * (place - (len(results.methods) - 1) / 2)  # keeps the bars apart
+            style = {**canvas.styles[method], "marker": "o", "elinewidth": 0.6}
+            ax.errorbar(rates + beside, means, errors, **style)
+        ax.set_xticks(rates)
+    return [sheet.figure]

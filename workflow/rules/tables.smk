@@ -1,0 +1,65 @@
+from ccsvm.reporting import contents
+
+OF_OWN_FILES = any(dataset.path for dataset in study.datasets.values())
+CURVES = f"{RESULTS}/{contents.CURVES_FILE}"
+
+# Finished experiments beside this one are evidence for the paper's claims; none is started here.
+SIBLING_RESULTS = [] if OF_OWN_FILES else contents.sibling_results(study.name)
+
+
+rule average_curves:
+    """ROC, precision-recall, cost and Brier curves over folds, with bootstrap bands."""
+    input:
+        **rules.aggregate.output,
+    output:
+        CURVES,
+    log:
+        f"{LOGS}/average_curves.log",
+    resources:
+        mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
+    params:
+        code=source_hash("reporting/curves.py"),
+    run:
+        run_job(
+            "ccsvm.reporting.curves.write_curves",
+            log,
+            {},
+            1,
+            folder=Path(input.manifest).parent,
+        )
+
+
+rule tables:
+    """Metrics, statistics, verdicts on the claims, and the text that the run ends with."""
+    input:
+        **rules.aggregate.output,
+        curves=CURVES,
+        siblings=SIBLING_RESULTS,
+    output:
+        report(
+            expand(f"{RESULTS}/tables/{{name}}.csv", name=contents.MAIN_TABLES),
+            caption="../report/table.rst",
+            category="Tables",
+        ),
+        expand(f"{RESULTS}/tables/{{name}}.{{to}}", name=contents.MAIN_TABLES, to=["md", "tex"]),
+        report(
+            directory(f"{RESULTS}/tables/analysis"),
+            patterns=["{name}.csv"],
+            caption="../report/table.rst",
+            category="Tables",
+            subcategory="Analysis",
+        ),
+        report(f"{RESULTS}/summary.txt", caption="../report/summary.rst", category="Findings"),
+    log:
+        f"{LOGS}/tables.log",
+    params:
+        code=source_hash("reporting/summary.py"),
+    run:
+        run_job(
+            "ccsvm.reporting.summary.write_tables_and_summary",
+            log,
+            {},
+            1,
+            folder=Path(input.manifest).parent,
+            siblings=contents.folders_of(input.siblings),
+        )
