@@ -1,0 +1,215 @@
+"""What the classifiers share: the training problem, and a fitted expansion over support vectors."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, check_scalar
+
+from ccsvm.estimators.validation import (
+    compact,
+    make_kernel,
+    positive,
+    row_values,
+    scoring_data,
+    training_data,
+)
+from ccsvm.solver.dual import Dual
+from ccsvm.solver.gram import Gram
+from ccsvm.solver.kernels import Kernel
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The training rows that have weight."""
+
+    gram: Gram
+    rows: np.ndarray  # their positions in the caller's X
+    caller_rows: int
+    signs: np.ndarray  # +1 for classes_[1]
+    minority: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def ratio(self) -> float:
+        """Majority rows per minority row."""
+        count = np.count_nonzero(self.minority)
+        return float((len(self.minority) - count) / count)
+
+    def factor_or_ratio(self, cost_factor: float | None) -> float:
+        return self.ratio if cost_factor is None else positive(cost_factor, "cost_factor")
+
+    def cost(self, factor: float) -> np.ndarray:
+        """Each row's weight, times `factor` in the minority class."""
+        return np.where(self.minority, factor, 1.0) * self.weights
+
+    def for_caller(self, values: np.ndarray) -> np.ndarray:
+        """`values` at the caller's positions, with zero for the rows that have no weight."""
+        return np.bincount(self.rows, values, self.caller_rows)
+
+
+def minority_mask(second: np.ndarray) -> np.ndarray:
+    """The rows of the smaller class, or of the second class if they are equal."""
+    return second if 2 * np.count_nonzero(second) <= len(second) else ~second
+
+
+def gmeans(correct: np.ndarray, minority: np.ndarray) -> np.ndarray:
+    """The G-mean of each row of `correct`, which marks one candidate's right predictions."""
+    hits = correct[:, minority].sum(axis=1) * correct[:, ~minority].sum(axis=1)  # ties stay exact
+    return np.sqrt(hits / minority.sum() / (~minority).sum())
+
+
+class BinaryClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier that predicts `classes_[1]` where `decision_function` is above zero."""
+
+    classes_: np.ndarray
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        raise NotImplementedError
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The predicted label of each row."""
+        return self._labels(self.decision_function(X))
+
+    def _labels(self, scores: np.ndarray) -> np.ndarray:
+        return self.classes_[(scores > 0).astype(np.intp)]
+
+    def _record_convergence(self, converged: bool) -> None:
+        self.converged_ = bool(converged)
+        if not converged:
+            message = "The solver stopped at its step limit. Scale the features, or lower C."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
+        return tags
+
+
+class KernelClassifier(BinaryClassifier):
+    """A classifier made of one or more SVMs on the same rows and kernel."""
+
+    def __init__(
+        self,
+        C: Any,
+        kernel: str,
+        gamma: float | str,
+        degree: int,
+        coef0: float,
+        tol: float,
+        cache_size: float,
+        max_iter: int,
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.tol = tol
+        self.cache_size = cache_size
+        self.max_iter = max_iter
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """A score per row, which rises with `classes_[1]`."""
+        return self._margins(scoring_data(self, X))[0]
+
+    @property
+    def coef_(self) -> np.ndarray:
+        """The weight of each feature, for the linear kernel."""
+        if self.kernel != "linear":
+            raise AttributeError("coef_ exists only for the linear kernel.")
+        return self.dual_coef_ @ self.support_vectors_
+
+    def _problem(self, X: Any, y: Any, sample_weight: Any = None) -> Problem:
+        X, second = training_data(self, X, y)
+        count = len(second)
+        rows, weights = np.arange(count), np.ones(count)
+        if sample_weight is not None:
+            weights = row_values(sample_weight, count, "sample_weight")
+            rows = weights.nonzero()[0]
+            self._require_both_classes(second[rows], "sample_weight")
+            if len(rows) < count:
+                X, second, weights = take_rows(X, rows, self.kernel), second[rows], weights[rows]
+        kernel = make_kernel(X, self.kernel, self.gamma, self.degree, self.coef0)
+        gram = Gram(kernel, X, positive(self.cache_size, "cache_size"))
+        minority = minority_mask(second)
+        self.minority_class_ = self.classes_[int(minority is second)]
+        return Problem(gram, rows, count, np.where(second, 1.0, -1.0), minority, weights)
+
+    def _given(self, problem: Problem, values: Any, name: str) -> np.ndarray:
+        """The caller's per-row `values`, for the rows that have weight."""
+        values = row_values(values, problem.caller_rows, name)[problem.rows]
+        self._require_both_classes(problem.signs[values > 0] > 0, name)
+        return values
+
+    def _require_both_classes(self, second: np.ndarray, name: str) -> None:
+        for label, present in zip(self.classes_, (not second.all(), second.any()), strict=True):
+            if not present:
+                raise ValueError(f"{name} is zero for every row of class {label}.")
+
+    def _dual(self, problem: Problem) -> Dual:
+        check_scalar(self.max_iter, "max_iter", Integral, min_val=-1)
+        return Dual(problem.gram, problem.signs, positive(self.tol, "tol"), self.max_iter)
+
+    def _solve(self, problem: Problem, bounds: np.ndarray, converged: bool = True) -> Dual:
+        dual = self._dual(problem).solve(bounds)
+        self._keep(problem, [dual], converged)
+        return dual
+
+    def _keep(self, problem: Problem, duals: Sequence[Dual], converged: bool = True) -> None:
+        """Store the solutions as the members; `converged` covers the solves that led to them."""
+        coef = np.array([dual.coef for dual in duals])
+        intercepts = np.array([dual.intercept for dual in duals])
+        gram, support = problem.gram, coef.any(axis=0).nonzero()[0]
+        support = support[np.argsort(problem.signs[support], kind="stable")]  # by class, like SVC
+        second = np.count_nonzero(problem.signs[support] > 0)
+        self.support_ = problem.rows[support]
+        self.n_support_ = np.array([len(support) - second, second])
+        self.support_vectors_ = (
+            np.empty((0, 0)) if self.kernel == "precomputed" else gram.X[support]
+        )
+        self.dual_coef_, self.intercept_ = coef[:, support], intercepts
+        self.gamma_, self.n_iter_ = gram.kernel.gamma, sum(dual.steps for dual in duals)
+        if self.kernel == "linear" and gram.centre is not None:
+            self.intercept_ = intercepts - self.coef_ @ gram.centre
+        self._record_convergence(converged and all(dual.converged for dual in duals))
+
+    def _margins(self, X: Any) -> np.ndarray:
+        """The decision value of each member (rows) at each row of validated X (columns)."""
+        if self.kernel == "precomputed":
+            sums = (X[:, self.support_] @ self.dual_coef_.T).T
+        elif self.kernel == "linear":
+            sums = (X @ self.coef_.T).T
+        else:
+            kernel = Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
+            sums = expansion(kernel, self.support_vectors_, self.dual_coef_, X)
+        return sums + self.intercept_[:, None]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        tags.input_tags.sparse = not tags.input_tags.pairwise
+        return tags
+
+
+def expansion(kernel: Kernel, vectors: Any, coef: np.ndarray, X: Any) -> np.ndarray:
+    """`coef @ K(vectors, X)`, whichever of the two is sparse."""
+    if not vectors.shape[0]:
+        return np.zeros((len(coef), X.shape[0]))
+    if sparse.issparse(X) and not sparse.issparse(vectors):
+        X = compact(X)
+    return kernel.product(vectors, coef, X)
+
+
+def take_rows(X: Any, rows: np.ndarray, kernel: str) -> Any:
+    """A subset of the training set, which for a precomputed kernel means columns too."""
+    if kernel == "precomputed" and X.shape[0] == X.shape[1]:
+        return X[np.ix_(rows, rows)]
+    return X[rows]

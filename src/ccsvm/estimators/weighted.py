@@ -1,0 +1,85 @@
+"""SVMs whose bounds come from class and row weights alone."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.class_weight import compute_class_weight
+
+from ccsvm.estimators.base import KernelClassifier
+from ccsvm.estimators.validation import positive, row_values
+
+
+class WeightedSVC(KernelClassifier):
+    """A two-class SVM with the parameters and attributes of `sklearn.svm.SVC`.
+
+    Row i has the bound `C * class_weight[y_i] * sample_weight_i`; a row of weight zero is absent.
+    `kernel` is "rbf", "laplacian", "linear", "poly" or "precomputed". `cache_size` is in MiB.
+    `max_iter=-1` means 50 million steps, after which `fit` warns and `converged_` is False.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: str = "rbf",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        class_weight: dict[Any, float] | str | None = None,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        max_iter: int = -1,
+    ) -> None:
+        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit to rows X with two labels y."""
+        problem = self._problem(X, y, sample_weight)
+        bounds = positive(self.C, "C") * problem.weights
+        self.class_weight_ = np.ones(2)
+        if self.class_weight is not None:
+            index = (problem.signs > 0).astype(np.intp)
+            weights = compute_class_weight(
+                self.class_weight, classes=self.classes_, y=self.classes_[index]
+            )
+            self.class_weight_ = row_values(weights, 2, "class_weight")
+            self._require_both_classes(self.class_weight_.nonzero()[0], "class_weight")
+            bounds *= self.class_weight_[index]
+        self._solve(problem, bounds)
+        return self
+
+    def _fit_draw(self, X: Any, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Fit to rows drawn `counts` times, and return the score of every row, drawn or not."""
+        return self._solve(self._problem(X, y), positive(self.C, "C") * counts).scores()
+
+
+class CostSensitiveSVC(KernelClassifier):
+    """CS-SVM: the minority class has the bound `C * cost_factor`, and the majority `C`.
+
+    `cost_factor=None` is the class ratio; the value used is `cost_factor_`.
+    The other parameters are those of `WeightedSVC`.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        cost_factor: float | None = None,
+        kernel: str = "rbf",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        max_iter: int = -1,
+    ) -> None:
+        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
+        self.cost_factor = cost_factor
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit to rows X with two labels y."""
+        problem = self._problem(X, y, sample_weight)
+        self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
+        self._solve(problem, positive(self.C, "C") * problem.cost(self.cost_factor_))
+        return self

@@ -1,0 +1,1 @@
+"""The one solver behind every SVM here: kernels, a shared row cache and SMO."""

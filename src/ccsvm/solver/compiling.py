@@ -1,0 +1,43 @@
+"""numba compilation that is safe when many first jobs start at once."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from filelock import FileLock
+
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# For functions that only compiled code calls, and that are cached as part of it.
+helper = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile `function` once per dtype of its first argument, and keep the code on disk.
+
+    numba numbers its cache files without a lock, so two processes that compile for different
+    dtypes or processors could each end up loading the other's code.
+    """
+    try:
+        dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the install nor the user's cache folder is writable
+        dispatcher = numba.njit(**_OPTIONS)(function)
+    ready: set[np.dtype] = set()
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        if arguments[0].dtype not in ready:
+            with _lock(dispatcher.stats.cache_path):
+                dispatcher.compile(tuple(map(numba.typeof, arguments)))
+            ready.add(arguments[0].dtype)
+        return dispatcher(*arguments)
+
+    return call
+
+
+def _lock(folder: str | None) -> AbstractContextManager[Any]:
+    return nullcontext() if folder is None else FileLock(Path(folder) / "compile.lock")

@@ -1,0 +1,203 @@
+"""A vector of floats as a numba type, because numba vectorises neither `exp` nor `argmax`.
+
+The code is plain LLVM vector arithmetic, which LLVM maps to whatever the processor has.
+Scalars are accepted wherever a vector is. Offsets count elements of a C-contiguous array.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+# Two registers' worth, so that consecutive operations do not wait for each other.
+VECTOR_BYTES = 128 if binding.get_host_cpu_features().get("avx512f") else 64
+_INDEX = ir.IntType(32)
+
+
+def lanes(dtype: Any) -> int:
+    """The number of values in a vector."""
+    return VECTOR_BYTES // np.dtype(dtype).itemsize
+
+
+def padded(count: int) -> int:
+    """`count` rounded up to whole vectors of either precision."""
+    return count + -count % lanes(np.float32)
+
+
+class Vector(types.Type):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        self.lanes = lanes(dtype.name)
+        super().__init__(f"Vector({dtype}, {self.lanes})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
+
+
+def _broadcast(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
+    if isinstance(kind, Vector):
+        return value
+    empty = ir.Constant(context.get_value_type(vector), ir.Undefined)
+    scalar = context.cast(builder, value, kind, vector.dtype)
+    first = builder.insert_element(empty, scalar, _INDEX(0))
+    return builder.shuffle_vector(first, empty, ir.VectorType(_INDEX, vector.lanes)(None))
+
+
+def _call(builder: Any, name: str, *values: Any) -> Any:
+    kind = values[0].type
+    signature = ir.FunctionType(kind, [kind] * len(values))
+    full_name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, signature, full_name), values
+    )
+
+
+def _define(function: Any, emit: Callable[..., Any], *operands: Any) -> Any:
+    """Make `function` work lane by lane, as the instructions that `emit` builds."""
+
+    def result_type(a: Any, b: Any = None, c: Any = None, d: Any = None) -> Any:
+        return a if isinstance(a, Vector) else None
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = zip(values, signature.args, strict=True)
+        return emit(builder, *(_broadcast(context, builder, *p, signature.args[0]) for p in pairs))
+
+    type_callable(function)(lambda context: result_type)
+    lower_builtin(function, Vector, *operands)(lower)
+    return function
+
+
+def _lanewise(emit: Callable[..., Any]) -> Any:
+    def only_in_numba(*vectors: Any) -> None:
+        raise TypeError(f"{emit.__name__} works only in compiled code")
+
+    return _define(only_in_numba, emit, types.VarArg(types.Any))
+
+
+for _operator, _instruction in [
+    (operator.add, ir.IRBuilder.fadd),
+    (operator.sub, ir.IRBuilder.fsub),
+    (operator.mul, ir.IRBuilder.fmul),
+    (operator.truediv, ir.IRBuilder.fdiv),
+]:
+    _define(_operator, _instruction, types.Any)
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+maximum = _lanewise(_larger)
+
+
+@_lanewise
+def absolute(builder: Any, a: Any) -> Any:
+    return _call(builder, "fabs", a)
+
+
+@_lanewise
+def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return _call(builder, "fmuladd", a, b, c)
+
+
+@_lanewise
+def where_greater(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), then, otherwise)
+
+
+@_lanewise
+def decay_minus_one(builder: Any, exponent: Any) -> Any:
+    """`exp(min(exponent, 0)) - 1`, as `2^k * exp(r) - 1` with a Taylor series in the small `r`."""
+    single = exponent.type.element == ir.FloatType()
+    bits, mantissa, bias, terms = (32, 23, 127, 7) if single else (64, 52, 1023, 12)
+
+    def constant(value: float, kind: Any = exponent.type) -> Any:
+        return kind([value] * kind.count)
+
+    below_zero = builder.fcmp_ordered("<", exponent, constant(0.0))
+    x = _larger(builder, builder.select(below_zero, exponent, constant(0.0)), constant(-60.0))
+    # Adding this rounds to an integer, and leaves the exponent field of 2^k in the low bits.
+    rounder = constant(1.5 * 2.0**mantissa + bias)
+    rounded = _call(builder, "fmuladd", x, constant(1 / math.log(2)), rounder)
+    r = _call(builder, "fmuladd", builder.fsub(rounded, rounder), constant(-math.log(2)), x)
+    series = constant(1 / math.factorial(terms))
+    for term in range(terms - 1, 0, -1):
+        series = _call(builder, "fmuladd", series, r, constant(1 / math.factorial(term)))
+    integers = ir.VectorType(ir.IntType(bits), x.type.count)
+    shifted = builder.shl(builder.bitcast(rounded, integers), constant(mantissa, integers))
+    power = builder.bitcast(shifted, x.type)
+    rest = builder.fsub(power, constant(1.0))
+    return _call(builder, "fmuladd", power, builder.fmul(series, r), rest)
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
+
+
+@intrinsic
+def filled(typing: Any, array: Any, value: Any) -> Any:
+    """A vector in the precision of `array`, with `value` in every lane."""
+    vector = Vector(array.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _broadcast(context, builder, values[1], signature.args[1], vector)
+
+    return vector(array, value), emit
+
+
+@intrinsic
+def load(typing: Any, array: Any, offset: Any) -> Any:
+    vector = Vector(array.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, array, *values, context.get_value_type(vector))
+        return builder.load(address, align=1)
+
+    return vector(array, types.intp), emit
+
+
+@intrinsic
+def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, array, *values[:2], values[2].type)
+        builder.store(values[2], address, align=1)
+
+    return types.none(array, types.intp, Vector(array.dtype)), emit
+
+
+@intrinsic
+def add_to_doubles(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
+    """Add a vector of either precision to a float64 array."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        doubles = ir.VectorType(ir.DoubleType(), vector.lanes)
+        address = _address(context, builder, array, *values[:2], doubles)
+        total = builder.fadd(builder.load(address, align=1), builder.fpext(values[2], doubles))
+        builder.store(total, address, align=1)
+
+    return types.none(array, types.intp, vector), emit
+
+
+@intrinsic
+def largest(typing: Any, vector: Any) -> Any:
+    """The largest lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        value = values[0]
+        while (half := value.type.count // 2) >= 1:
+            masks = (ir.VectorType(_INDEX, half)([*range(k, k + half)]) for k in (0, half))
+            value = _larger(builder, *(builder.shuffle_vector(value, value, m) for m in masks))
+        return builder.extract_element(value, _INDEX(0))
+
+    return vector.dtype(vector), emit
