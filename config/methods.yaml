@@ -17,7 +17,7 @@ ramoboost:
   label: RAMOBoost
   estimator: ccsvm.RAMOBoostClassifier
   shared_svm: true
-  effort: 30
+  effort: 60
 cs_svm:
   label: CS-SVM
   estimator: ccsvm.CostSensitiveSVC
@@ -26,7 +26,7 @@ bcs_svm:
   label: BCS-SVM
   estimator: ccsvm.BoostedCostSVC
   shared_svm: true
-  effort: 10
+  effort: 35
 fsvm:
   label: FSVM
   estimator: ccsvm.FuzzySVC
@@ -77,7 +77,7 @@ bcs_svm_margin:
   estimator: ccsvm.BoostedCostSVC
   params: {voting: margin}
   shared_svm: true
-  effort: 10
+  effort: 35
 
 # FSVM-CIL.
 fsvm_cen_lin:

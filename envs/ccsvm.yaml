@@ -11,8 +11,8 @@ dependencies:
   - pyarrow =25.0.0
   - scikit-learn =1.9.1
   - scipy =1.17.1
-  - liac-arff =2.5.0
-  - openpyxl =3.1.5
+  - liac-arff
+  - python-calamine
   - filelock
   - jinja2
   - jsonschema

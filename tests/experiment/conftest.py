@@ -2,8 +2,16 @@ import os
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from ccsvm.experiment.datasets import load_catalog
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_thread():
+    """As in a job. OpenMP's threads crawl when other tests hold the cores."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -102,7 +102,7 @@ def test_resources_follow_size_method_and_attempt():
     small, large = (job_size(study, name, "0", "svm") for name in ("glass", "shuttle"))
     assert small.threads < large.threads
     assert small.mem_mb(1) < large.mem_mb(1) < large.mem_mb(2)
-    assert small.minutes(1) < large.minutes(1) < large.minutes(2)
+    assert small.seconds < large.seconds < 60 * large.minutes(1) < 60 * large.minutes(2)
     assert large.minutes(1) < job_size(study, "shuttle", "0", "ramoboost").minutes(1)
     assert (len(study.fold_blocks("glass")), len(study.fold_blocks("shuttle"))) == (1, 5)
 

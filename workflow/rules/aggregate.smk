@@ -16,4 +16,12 @@ rule aggregate:
     params:
         settings=lambda wildcards: study.aggregate_settings(),
     run:
-        run_job("aggregation.aggregate_results", log, {}, 1, **input, outputs=output, **params)
+        run_job(
+            "ccsvm.experiment.aggregation.aggregate_results",
+            log,
+            {},
+            1,
+            **input,
+            outputs=output,
+            **params,
+        )

@@ -16,5 +16,11 @@ rule confidence:
         settings=lambda w: study.confidence_settings(w.dataset),
     run:
         run_job(
-            "confidence.compute_confidence", log, wildcards, threads, **input, **output, **params
+            "ccsvm.experiment.confidence.compute_confidence",
+            log,
+            wildcards,
+            threads,
+            **input,
+            **output,
+            **params,
         )

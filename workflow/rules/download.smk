@@ -7,4 +7,11 @@ rule download:
     localrule: True
     run:
         download = download_of(wildcards)
-        run_job("download.download_file", log, wildcards, 1, download=download, **output)
+        run_job(
+            "ccsvm.experiment.download.download_file",
+            log,
+            wildcards,
+            1,
+            download=download,
+            **output,
+        )

@@ -18,7 +18,15 @@ rule load:
     params:
         settings=lambda w: study.load_settings(w.dataset),
     run:
-        run_job("loading.load_task", log, wildcards, 1, raw=input.raw, **output, **params)
+        run_job(
+            "ccsvm.experiment.loading.load_task",
+            log,
+            wildcards,
+            1,
+            raw=input.raw,
+            **output,
+            **params,
+        )
 
 
 rule split:
@@ -37,4 +45,6 @@ rule split:
     params:
         settings=lambda w: study.split_settings(w.dataset, w.repeat, w.block),
     run:
-        run_job("splitting.split_task", log, wildcards, 1, **input, **output, **params)
+        run_job(
+            "ccsvm.experiment.splitting.split_task", log, wildcards, 1, **input, **output, **params
+        )

@@ -15,4 +15,12 @@ rule train:
     params:
         settings=lambda w: study.train_settings(w.dataset, w.method, w.repeat),
     run:
-        run_job("training.train_method", log, wildcards, threads, **input, **output, **params)
+        run_job(
+            "ccsvm.experiment.training.train_method",
+            log,
+            wildcards,
+            threads,
+            **input,
+            **output,
+            **params,
+        )

@@ -24,16 +24,16 @@ class JobFailedError(Exception):
 def run_job(
     stage: str, log: Any, wildcards: Mapping[str, str], threads: int, /, **arguments: Any
 ) -> None:
-    """Call `stage`, a function of this package, with its warnings and failure going to `log`."""
+    """Call the function at import path `stage`, with its warnings and failure going to `log`."""
     log = Path(str(log))
     log.write_text("")
     with collected_warnings() as warnings:
         try:
             _call(stage, threads, arguments)
         except Exception as error:
-            job = " ".join(f"{name}={value}" for name, value in wildcards.items())
+            job = [stage.rpartition(".")[2], *map("=".join, wildcards.items())]
             cause = str(error) if isinstance(error, InputError) else repr(error)
-            line = f"{FAILURE_PREFIX}{stage.partition('.')[0]} {job}: {cause} (log: {log})"
+            line = f"{FAILURE_PREFIX}{' '.join(job)}: {cause} (log: {log})"
             line = " ".join(line.split())
             log.write_text(f"{traceback.format_exc()}{line}\n", encoding="utf-8")
             raise JobFailedError(line) from None
@@ -51,7 +51,7 @@ def _call(stage: str, threads: int, arguments: dict[str, Any]) -> None:
     with _IMPORT_LOCK:
         from ccsvm import limit_threads
 
-        function = pkgutil.resolve_name(f"{__package__}.{stage}")
+        function = pkgutil.resolve_name(stage)
         # BLAS sums in another order on more threads; our own threads do not change results.
         threadpool_limits(1)
     with limit_threads(threads):

@@ -38,7 +38,7 @@ def read_file(path: str, options: dict[str, Any]) -> tuple[Rows, str]:
     task = read_task(path, **columns)
     cost_fn = task.cost_fn if "cost_fn" in columns else options["cost_fn"]
     cost_fp = task.cost_fp if "cost_fp" in columns else options["cost_fp"]
-    return Rows(task.features, task.y, task.groups, cost_fn, cost_fp), task.positive_label
+    return Rows(task.features, task.y, task.groups, cost_fn, cost_fp), task.positive
 
 
 def read_catalogued(paths: list[str], layout: Layout, task: CatalogTask) -> tuple[Rows, str]:

@@ -10,8 +10,8 @@ _KERNEL_CACHE_MB = 1500
 _FEATURE_COPIES = 12
 _START_MINUTES = 2
 # Seconds of one plain fit per pair of rows, at 20 features, with a margin for slow nodes.
-_SECONDS_PER_PAIR = 2e-8
-_SECONDS_PER_FIT = 0.05
+_SECONDS_PER_PAIR = 4e-9
+_SECONDS_PER_FIT = 0.03
 _ROWS_PER_THREAD = 10_000
 _MOST_THREADS = 4
 
