@@ -93,12 +93,12 @@ def _number_column(
     if kind == NUMBER:
         usable_values(table, name, numbers)
         if numbers.stray.any():
-            notes.append(stray_note(int(numbers.stray.sum()), table, name, numbers))
+            example = table.quote(name, int(numbers.stray.argmax()))
+            notes.append(stray_note(int(numbers.stray.sum()), example))
     return Column(name, kind, missing, len(distinct), tuple(notes)), numbers.values
 
 
-def stray_note(count: int, table: Table, name: str, numbers: Numbers) -> str:
-    example = table.quote(name, int(numbers.stray.argmax()))
+def stray_note(count: int, example: str) -> str:
     return f"{counted(count, 'cell')} with no number read as missing, such as {example}"
 
 

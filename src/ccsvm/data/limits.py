@@ -6,6 +6,9 @@ MAX_CELLS = 50_000_000
 MAX_WORKBOOK_BYTES = 100_000_000
 MAX_LINE_CHARACTERS = 10_000_000
 
+MIN_CLASS_ROWS = 5
+MIN_CLASS_GROUPS = 3
+
 # A category's rarer values share one code, so that one column cannot become thousands.
 MAX_CATEGORY_VALUES = 50
 # Larger numbers are placeholders for missing values, and overflow single precision.

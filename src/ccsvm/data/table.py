@@ -24,7 +24,6 @@ class Table:
         unit: "line" or "row".
         target: the column of labels, if the format names one.
         nominal: columns that the format declares to be categories.
-        sparse: whether a column that is absent holds zeros.
         separator: what divides the fields of delimited text.
         notes: what the reader has skipped so far.
     """
@@ -36,7 +35,6 @@ class Table:
     unit: str = "line"
     target: str | None = None
     nominal: frozenset[str] = frozenset()
-    sparse: bool = False
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -57,10 +55,11 @@ class Table:
         alike = [column for column in self.names if _spelling(column) == _spelling(name)]
         return alike[0] if len(alike) == 1 else None
 
-    def require(self, name: str) -> str:
+    def require(self, name: str, complaint: str | None = None) -> str:
         found = self.find(name)
         if found is None:
-            raise self.error(f"there is no column {name!r}; {suggest(name, self.names, 'columns')}")
+            complaint = complaint or f"there is no column {name!r}"
+            raise self.error(f"{complaint}; {suggest(name, self.names, 'columns')}")
         return found
 
     def place(self, row: int) -> str:

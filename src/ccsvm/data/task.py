@@ -26,6 +26,7 @@ class Task:
         cost_fn, cost_fp: a cost per row, where a column gives it.
         positive, negative: the labels as the file spells them.
         columns: the decision on each column of the file, in its order.
+        format: the name of the file's format.
         notes: what the reader skipped.
     """
 
@@ -37,6 +38,7 @@ class Task:
     positive: str = "1"
     negative: str = "0"
     columns: tuple[Column, ...] = ()
+    format: str = ""
     notes: tuple[str, ...] = ()
 
 
@@ -67,7 +69,7 @@ def build_task(
 ) -> Task:
     labels = read_labels(table, target, positive)
     for name in (group, cost_fn, cost_fp):
-        if name is not None and table.require(name) == labels.column.name:
+        if name is not None and table.find(name) == labels.column.name:
             raise table.error(f"column {name!r} holds the labels, so it cannot have another role")
     decided, groups = {labels.column.name: labels.column}, None
     if group is not None:
@@ -86,13 +88,14 @@ def build_task(
         labels.positive,
         labels.negative,
         tuple(decided[name] for name in table.names),
+        table.format,
         tuple(table.notes),
     )
 
 
 def read_costs(table: Table, name: str) -> np.ndarray:
     """A column with the cost of an error on each row."""
-    name = table.require(name)
+    name = table.require(name, f"the cost {name!r} is neither a number nor a column")
     costs = complete_values(table, name, "a cost")
     if (costs < 0).any():
         negative = table.quote(name, int(costs.argmin()))

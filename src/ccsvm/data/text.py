@@ -15,6 +15,7 @@ MISSING = frozenset(
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:[.,]0{1,2})?")
+_INERT = re.compile(r"[+-]([\d.,]*|[\d.]+[eE][+-]?\d+)")
 _LONGEST_QUOTE = 40
 
 
@@ -39,6 +40,12 @@ def listing(values: Sequence[object], most: int = 6) -> str:
     texts = [str(value) for value in values[:most]]
     shown = [repr(t if len(t) <= _LONGEST_QUOTE else f"{t[:_LONGEST_QUOTE]}...") for t in texts]
     return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def spreadsheet_text(text: str) -> str:
+    """The text with a leading quote, if a spreadsheet would otherwise run it as a formula."""
+    runs = text.lstrip().startswith(tuple("=+-@")) and not _INERT.fullmatch(text)
+    return f"'{text}" if runs else text
 
 
 def counted(count: int, noun: str) -> str:

@@ -43,7 +43,7 @@ def read_table(
         if rows * width > MAX_CELLS:
             raise chunk.error(f"more than {MAX_CELLS:,} cells, the limit for reading a whole file")
     parts = [chunk.cells for chunk in chunks]
-    cells = libsvm.join(parts) if chunks[0].sparse else pa.concat_tables(parts)
+    cells = libsvm.join(parts) if chunks[0].format == libsvm.NAME else pa.concat_tables(parts)
     positions = np.concatenate([chunk.positions for chunk in chunks])
     return replace(chunks[-1], cells=cells, positions=positions)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,15 +15,15 @@ from ccsvm.data.limits import chunk_rows
 from ccsvm.data.table import Table
 from ccsvm.errors import InputError
 
+NAME = "LIBSVM"
 _TARGET = "label"
 _LINE = re.compile(r"[+-]?[\d.]+(\s+(\d+|qid):[^\s,;:]+)+\s*(#.*)?")
 _LINES_AT_ONCE = 10_000
 
 
 def recognises(first_lines: list[str]) -> bool:
-    return any(_LINE.fullmatch(line) for line in first_lines) and all(
-        line[0] in "+-.0123456789" for line in first_lines[:1]
-    )
+    has_pairs = any(_LINE.fullmatch(line) for line in first_lines)
+    return has_pairs and first_lines[0][0] in "+-.0123456789"
 
 
 def read(path: Path) -> Iterator[Table]:
@@ -39,21 +40,24 @@ def read(path: Path) -> Iterator[Table]:
             columns = {_TARGET: [line.split(maxsplit=1)[0] for line in lines]}
             columns |= {str(index): dense[:, index] for index in range(first, dense.shape[1])}
             cells = pa.table(columns)
-            yield Table(
-                str(path), "LIBSVM", cells, np.array(positions), target=_TARGET, sparse=True
-            )
+            yield Table(str(path), NAME, cells, np.array(positions), target=_TARGET)
 
 
 def join(parts: list[pa.Table]) -> pa.Table:
     """Chunks as one table; each holds only the indices up to its own highest."""
     indices = sorted({name for part in parts for name in part.column_names[1:]}, key=int)
-    filled = []
-    for part in parts:
-        present, zeros = set(part.column_names), pa.array(np.zeros(len(part)))
-        filled.append(
-            pa.table({n: part[n] if n in present else zeros for n in [_TARGET, *indices]})
-        )
-    return pa.concat_tables(filled)
+    return pa.concat_tables([_select(part, indices) for part in parts])
+
+
+def with_zeros(table: Table, indices: list[str]) -> Table:
+    """The table with exactly these indices; one that no row mentions is zero."""
+    return replace(table, cells=_select(table.cells, indices))
+
+
+def _select(cells: pa.Table, indices: list[str]) -> pa.Table:
+    present, zeros = set(cells.column_names), pa.array(np.zeros(len(cells)))
+    names = [_TARGET, *indices]
+    return pa.table({name: cells[name] if name in present else zeros for name in names})
 
 
 def _parse(path: Path, batch: list[tuple[int, str]]) -> Any:

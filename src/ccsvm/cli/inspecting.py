@@ -1,0 +1,81 @@
+"""`ccsvm inspect`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tabulate import tabulate
+
+from ccsvm.cli.console import print_json, progress
+from ccsvm.cli.options import TaskOptions
+from ccsvm.cli.tasks import scarcity
+from ccsvm.data import Table, read_table
+from ccsvm.data.columns import read_features
+from ccsvm.data.limits import MAX_TRAINING_ROWS
+from ccsvm.data.task import build_task
+from ccsvm.data.text import counted
+
+
+def inspect_file(file: Path, options: TaskOptions, as_json: bool) -> None:
+    with progress(f"reading {file}"):
+        facts = _facts(read_table(file, options.wanted), options)
+    if as_json:
+        print_json(facts)
+    else:
+        print(_text(file, facts))
+
+
+def _facts(table: Table, options: TaskOptions) -> dict[str, Any]:
+    notes = list(table.notes)
+    labels: dict[str, Any] = dict.fromkeys(["positives", "positive", "negative"])
+    if table.target is None and not options.given:
+        features, columns = read_features(table, skip=())
+        notes.append("name the column of labels with --target")
+    else:
+        task = build_task(table, **options.columns)
+        features, columns = task.features, list(task.columns)
+        labels.update(positives=int(task.y.sum()), positive=task.positive, negative=task.negative)
+        notes += filter(None, [scarcity(task)])
+    if len(table) > MAX_TRAINING_ROWS:
+        notes.append(f"training takes at most {MAX_TRAINING_ROWS:,} rows")
+    if features.columns.empty:
+        notes.append("no column can serve as a feature")
+    return {
+        "format": table.format,
+        "rows": len(table),
+        **labels,
+        "features": sum(column.kind != "target" for column in columns),
+        "features_used": features.shape[1],
+        "duplicate_rows": _duplicates(features),
+        "target": next((column.name for column in columns if column.kind == "target"), None),
+        "columns": [asdict(column) for column in columns],
+        "notes": notes,
+    }
+
+
+def _duplicates(features: pd.DataFrame) -> int:
+    if features.columns.empty:
+        return 0
+    return int(pd.util.hash_pandas_object(features, index=False).duplicated().sum())
+
+
+def _text(file: Path, facts: dict[str, Any]) -> str:
+    size = f"{counted(facts['rows'], 'row')} and {counted(facts['features'], 'feature')}"
+    lines = [f"{file}: {facts['format']}", f"{size}, of which {facts['features_used']:,} are used"]
+    if (positives := facts["positives"]) is not None:
+        share = positives / facts["rows"]
+        lines.append(f"{counted(positives, 'positive')} ({share:.1%}): {facts['positive']}")
+    if facts["duplicate_rows"]:
+        lines.append(f"{counted(facts['duplicate_rows'], 'row')} with an earlier row's features")
+    rows = [
+        [c["name"], c["kind"], c["missing"], c["distinct"], "; ".join(c["notes"])]
+        for c in facts["columns"]
+    ]
+    table = tabulate(
+        rows,
+        ["column", "kind", "missing", "distinct", "notes"],
+        disable_numparse=True,
+        colalign=["left", "left", "right", "right", "left"],
+    )
+    return "\n".join([*lines, "", table, *(f"\nNote: {note}" for note in facts["notes"])])
