@@ -61,7 +61,8 @@ wildcard_constraints:
 def raw_files(wildcards):
     dataset = study.datasets[wildcards.dataset]
     if dataset.path:
-        return [ancient(dataset.path)]  # the settings hold its checksum
+        # Its checksum is in the settings. As an input, braces in its name would be wildcards.
+        return []
     source = dataset.source
     bundled = (BUNDLE / source.name).is_dir() and not study.config["force_download"]
     origin = "bundled" if bundled else "fetched"

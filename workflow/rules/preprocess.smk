@@ -18,12 +18,13 @@ rule load:
     params:
         settings=lambda w: study.load_settings(w.dataset),
     run:
+        raw = input.raw or [study.datasets[wildcards.dataset].path]
         run_job(
             "ccsvm.experiment.loading.load_task",
             log,
             wildcards,
             1,
-            raw=input.raw,
+            raw=raw,
             **output,
             **params,
         )
