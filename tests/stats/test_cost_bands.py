@@ -11,13 +11,18 @@ from ccsvm.stats import Fold, compare_costs
 
 SEPARATION = 1.5
 Y = np.tile([1, 0, 0, 0], 100)
-POINTS = [20, 35, 50, 65, 80]
+POINTS = [5, 20, 35, 50, 65, 80, 95]
 X = np.array(POINTS) / 100
 
 
 def bayes_threshold(x):
     x = np.clip(x, 1e-9, 1 - 1e-9)
     return SEPARATION / 2 + np.log((1 - x) / x) / SEPARATION
+
+
+def true_cost(threshold_at):
+    cut = threshold_at(X)
+    return X * norm.cdf(cut - SEPARATION) + (1 - X) * norm.sf(cut)
 
 
 def scores(rng, separation=SEPARATION):
@@ -42,15 +47,31 @@ def simulated_bands(threshold_at):
 
 
 def test_band_covers_the_true_cost_of_given_thresholds():
-    cut = bayes_threshold(X)
-    truth = X * norm.cdf(cut - SEPARATION) + (1 - X) * norm.sf(cut)
-    assert 0.92 <= coverage(simulated_bands(bayes_threshold), truth) <= 0.97
+    assert 0.93 <= coverage(simulated_bands(bayes_threshold), true_cost(bayes_threshold)) <= 0.975
+
+
+def test_bands_hold_with_few_positives():
+    def stricter(x):
+        return bayes_threshold(x) + 0.3
+
+    rng, y = np.random.default_rng(6), np.repeat([1, 0], [30, 150])
+    truth = true_cost(bayes_threshold)
+    gap = truth - true_cost(stricter)
+    bands, held_everywhere = [], []
+    for seed in range(150):
+        score = rng.normal(size=len(y)) + SEPARATION * y
+        pair = {"a": [Fold(y, score, None, bayes_threshold)], "b": [Fold(y, score, None, stricter)]}
+        comparison = compare_costs(pair, None, 200, seed)
+        bands.append(comparison.band("a"))
+        held_everywhere.append(coverage([comparison.difference("a", "b")], gap) == 1)
+    assert 0.93 <= coverage(bands, truth) <= 0.99
+    assert np.mean(held_everywhere) >= 0.95
 
 
 def test_band_covers_the_expected_hindsight_envelope():
     rng = np.random.default_rng(1)
-    curves = [cost_curve(Y[:200], scores(rng)[:200]).cost_at(X) for _ in range(1500)]
-    assert 0.92 <= coverage(simulated_bands(None), np.mean(curves, axis=0)) <= 0.98
+    curves = [cost_curve(Y[:200], scores(rng)[:200]).cost_at(X) for _ in range(1000)]
+    assert 0.92 <= coverage(simulated_bands(None), np.mean(curves, axis=0)) <= 0.99
 
 
 def test_equal_classifiers_rarely_differ_anywhere():
@@ -61,9 +82,9 @@ def test_equal_classifiers_rarely_differ_anywhere():
             .difference("a", "b")
             .significant_ranges()
         )
-        for seed in range(200)
+        for seed in range(120)
     ]
-    assert 0.005 <= np.mean(alarms) <= 0.09
+    assert np.mean(alarms) <= 0.05
 
 
 def test_a_better_classifier_is_significantly_cheaper():

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib import font_manager
 from matplotlib.figure import Figure
 
 from ccsvm.files import atomic_path
+from ccsvm.plotting._fonts import fallback_families, main_families
 
-_FONT = "DejaVu Sans"  # ships with matplotlib
-_PRINT: dict[str, Any] = {
+_PRINT: dict[Any, Any] = {
     "axes.labelsize": 8,
     "axes.linewidth": 0.6,
     "axes.spines.right": False,
@@ -43,34 +42,14 @@ def print_style(texts: Iterable[str] = ()) -> Iterator[None]:
 
     Matplotlib's settings are global, so only one thread may be drawing.
     """
-    fallbacks = _fallback_fonts("".join(texts))
+    fallbacks = fallback_families("".join(texts))
     with mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(_PRINT)
-        mpl.rcParams["font.family"] = [_FONT, *fallbacks]
+        mpl.rcParams["font.family"] = [*main_families(), *fallbacks]
         # Journals ask for TrueType (42), but most CJK fonts have outlines that it cannot hold.
         mpl.rcParams["pdf.fonttype"] = 3 if fallbacks else 42
         yield
-
-
-def _fallback_fonts(text: str) -> list[str]:
-    """Installed font families for the characters that the main font lacks."""
-    missing = _lacking(_FONT, {ord(character) for character in text if character.isprintable()})
-    installed = {entry.name for entry in font_manager.fontManager.ttflist if entry.weight == 400}
-    families = []
-    for family in sorted(installed, key=lambda name: ("Sans" not in name, " SC" not in name, name)):
-        if not missing:
-            break
-        if not family.startswith("Last Resort") and (left := _lacking(family, missing)) != missing:
-            families.append(family)
-            missing = left
-    return families
-
-
-def _lacking(family: str, characters: set[int]) -> set[int]:
-    path = font_manager.findfont(font_manager.FontProperties(family=[family]))
-    font = font_manager.get_font(path)
-    return {character for character in characters if not font.get_char_index(character)}
 
 
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:

@@ -39,7 +39,7 @@ CURVES_FILE = "curves.parquet"
 _CLAIM_FILES = ("manifest.json", "metrics.csv", "datasets.parquet")
 _CLAIM_EXPERIMENTS = ("ablation", "noise", "highdim", "highdim_scale", "extended")
 
-_BANDS = "Shading is a pointwise 95% bootstrap band; dots mark flagging none or all."
+_BANDS = "Shading is a pointwise 95% bootstrap band; dotted lines are flagging none and all."
 _RANKS = "1 is best. A bar joins methods that Friedman's and Nemenyi's tests cannot separate at 5%."
 CAPTIONS = {
     "critical_difference_gmean": f"Mean ranks by G-mean. {_RANKS}",
@@ -59,15 +59,15 @@ CAPTIONS = {
     "the rival that costs least overall. The 95% bootstrap band holds at all points at once; a "
     "bar marks where it excludes zero.",
     "roc": "ROC curves, averaged vertically over folds.",
-    "precision_recall": "Precision at each recall, averaged over folds. Dots mark the share of "
+    "precision_recall": "Precision at each recall, averaged over folds. The dotted line is the share of "
     "positives.",
     "brier": "Brier curves of the methods that give probabilities, averaged over folds. The area "
     "is the Brier score.",
     "cost_factor": "Validation G-mean against the cost factor, averaged over the training parts. "
-    "Dots mark the class ratio; ticks below mark the factor that each fold chose.",
+    "The dotted line is the class ratio; ticks below mark the factor that each fold chose.",
     "confidence": "Kernel-space confidences of the first split's training rows, by class.",
-    "boundary": "The paper's figure 1, on generated data: the boundary moves away from the "
-    "minority under CS-SVM and CCS-SVM. In the last panel, point size shows confidence.",
+    "boundary": "After the paper's figure 1: each method's boundary on generated data with three "
+    "stray positives. In the last panel, point size shows confidence. An illustration, not evidence.",
     "cost_lines": "How a cost curve is built, on generated scores. Each point of the ROC curve "
     "is one threshold and becomes one line; their lower envelope is the cost curve, and the "
     "shaded area is the expected cost.",

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ccsvm.data.text import tidy
 from ccsvm.errors import InputError
 
 FORMAT = 1
@@ -26,11 +27,6 @@ def read_parquet(path: Path) -> pd.DataFrame:
         return pq.read_table(path, page_checksum_verification=True).to_pandas()
     except (OSError, pa.ArrowException) as error:
         raise _damaged(path, error) from error
-
-
-def one_line(text: str) -> str:
-    """A user's name without the line breaks and control codes that would break a table."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 class Results:
@@ -55,7 +51,7 @@ class Results:
     def datasets(self) -> pd.DataFrame:
         """A row per data set, indexed by its id, in the experiment's order."""
         datasets = read_parquet(self.folder / "datasets.parquet").set_index("dataset")
-        names = {name: datasets[name].map(one_line) for name in ("title", "positive_label")}
+        names = {name: datasets[name].map(tidy) for name in ("title", "positive_label")}
         return datasets.assign(**names)
 
     @cached_property
@@ -111,7 +107,7 @@ class Results:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return {name: one_line(spec["label"]) for name, spec in self.manifest["methods"].items()}
+        return {name: tidy(spec["label"]) for name, spec in self.manifest["methods"].items()}
 
     @property
     def methods(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Uncertainty and significance when classifiers are compared."""
 
-from ccsvm.stats._cost_comparison import Band, CostComparison, Fold, cheapest_ranges, compare_costs
+from ccsvm.stats._bands import Band, CostComparison, cheapest_ranges
+from ccsvm.stats._bootstrap import Fold, compare_costs
 from ccsvm.stats._estimates import ALPHA, Estimate, corrected_t_test, holm, share_estimate, t_test
 from ccsvm.stats._ranks import RankComparison, compare_ranks
 

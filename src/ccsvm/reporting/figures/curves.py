@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ccsvm.plotting import COST_AXES, draw_band, draw_cost_space
@@ -18,9 +20,9 @@ AXIS_LABELS = {
     "hindsight_cost_curve": COST_AXES,
     "brier": ("Cost proportion", "Loss"),
 }
-GUIDE = {"color": "0.55", "lw": 0.7, "ls": ":"}
+GUIDE: dict[str, Any] = {"color": "0.55", "lw": 0.7, "ls": ":"}
 _NO_MODEL_COLOR = "0.9"
-_NAME_MARGIN = 1.7
+_NAME_MARGIN = 1.5
 
 
 def draw_curves(canvas: Canvas, kind: str, ax: Axes, dataset: str) -> None:
@@ -52,7 +54,7 @@ def set_figure(canvas: Canvas, kind: str, dataset: str) -> Figure:
     """All methods on one data set."""
     if kind != "cost_curve":
         return curve_panels(canvas, kind, [dataset])[0]
-    title = shortened(canvas.results.titles[dataset], 1.5)
+    title = shortened(canvas.results.titles[dataset], 1.8)
     sides = {"hindsight_cost_curve": "with hindsight", "trained_cost_curve": "training thresholds"}
     titles = [f"{title}: {side}" for side in sides.values()]
     sheet = Sheet(titles, COST_AXES, canvas.legend(canvas.results.methods), aspect=0.75)
@@ -81,19 +83,23 @@ def difference_panels(canvas: Canvas) -> list[Figure]:
         ax.set_xlim(0, 1)
         ax.margins(y=0.12)
 
-    first, second = (shortened(results.labels[m], 1.1) for m in (results.reference, rival))
-    legend: Legend = [
-        (f"{name} significantly cheaper", Patch(color=color))
+    first, second = (
+        shortened(results.labels[m], 1.5, "legend.fontsize") for m in (results.reference, rival)
+    )
+    legend: Legend = [(f"{first} minus {second}", Line2D([], [], color="0.15", lw=0.9))]
+    legend += [
+        (f"{name} cheaper", Patch(color=color))
         for name, color in zip((first, second), colors.values(), strict=True)
     ]
-    labels = (COST_AXES[0], f"Cost of {first} minus {second}")
+    labels = (COST_AXES[0], "Difference in cost")
     return canvas.panels(results.clean_sets, draw, labels, legend)
 
 
 def cheapest_strips(canvas: Canvas) -> list[Figure]:
     """A strip per data set, coloured by the cheapest method."""
     results = canvas.results
-    colors = {**{m: canvas.color(m) for m in results.methods}, None: _NO_MODEL_COLOR}
+    colors: dict[str | None, str] = {method: canvas.color(method) for method in results.methods}
+    colors[None] = _NO_MODEL_COLOR
     names = [*results.labels.values(), "No model"]
     legend = [(name, Patch(color=c)) for name, c in zip(names, colors.values(), strict=True)]
     figures = []
@@ -108,7 +114,8 @@ def cheapest_strips(canvas: Canvas) -> list[Figure]:
                 (row - 0.38, 0.76),
                 facecolors=[colors[method] for *_, method in ranges],
             )
-        ax.set_yticks(range(len(page)), [shortened(results.titles[n], _NAME_MARGIN) for n in page])
+        titles = [shortened(results.titles[n], _NAME_MARGIN - 0.1, "ytick.labelsize") for n in page]
+        ax.set_yticks(range(len(page)), titles)
         ax.set(xlim=(0, 1), ylim=(len(page) - 0.4, -0.5))
         ax.tick_params(axis="y", length=0)
         ax.spines["left"].set_visible(False)

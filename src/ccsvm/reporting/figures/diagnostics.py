@@ -24,8 +24,8 @@ def cost_factor_panels(canvas: Canvas) -> list[Figure]:
         ax.axvline(of_set["class_ratio"].mean(), **GUIDE)
         for method, folds in of_set.groupby("method", sort=False):
             ax.plot(*_mean_search(folds), **canvas.styles[method])
-            ticks = {"color": canvas.color(method), "ms": 6, "transform": ax.get_xaxis_transform()}
-            ax.plot(folds["cost_factor"], np.full(len(folds), 0.04), "|", **ticks)
+            chosen = folds["cost_factor"], np.full(len(folds), 0.04)
+            ax.plot(*chosen, "|", c=canvas.color(method), ms=6, transform=ax.get_xaxis_transform())
         ax.margins(y=0.15)
 
     datasets = [name for name in canvas.results.clean_sets if name in searched.index]

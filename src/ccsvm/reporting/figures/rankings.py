@@ -1,6 +1,7 @@
 """Methods across data sets: critical-difference diagrams, and quality against time."""
 
 from math import ceil
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -55,7 +56,7 @@ def _label_methods(canvas: Canvas, ax: Axes, comparison: RankComparison, top: fl
         y = top + (place if left else count - 1 - place)
         edge = 1 - 0.03 * count if left else 1.03 * count
         ax.plot([rank, rank, edge], [0, y, y], color=canvas.color(method), clip_on=False)
-        text = f" {shortened(canvas.results.labels[method], 1.7)} ({rank:.2f}) "
+        text = f" {shortened(canvas.results.labels[method], 1.8)} ({rank:.2f}) "
         ax.text(edge, y, text, ha="right" if left else "left", va="center", size=7.5)
 
 
@@ -64,7 +65,7 @@ def quality_against_time(canvas: Canvas) -> list[Figure]:
     if not results.compares_time:
         return []
     seconds = np.exp(results.by_source(np.log(results.means("seconds"))).mean())
-    marks = {
+    marks: dict[str, dict[str, Any]] = {
         method: {"color": canvas.color(method), "marker": _MARKERS[i % len(_MARKERS)], "ms": 6}
         for i, method in enumerate(results.methods)
     }

@@ -4,29 +4,40 @@ Margins are fixed in inches, because a layout engine would draw every figure twi
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import ceil
-from unicodedata import east_asian_width
+from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 FULL_WIDTH, COLUMN_WIDTH = 7.2, 3.6
-_LEFT, _RIGHT, _TOP, _BELOW_AXES, _LEGEND_ROW = 0.6, 0.14, 0.28, 0.46, 0.165
-_COLUMN_GAP, _ROW_GAP = 0.45, 0.5
-_LETTERS_PER_INCH = 14
-_HANDLE_LETTERS = 7
+_LEFT, _RIGHT, _TOP, _BELOW_AXES, _LEGEND_ROW = 0.64, 0.14, 0.28, 0.46, 0.165
+_COLUMN_GAP, _ROW_GAP = 0.48, 0.5
+_POINTS_PER_INCH = 72
+_LEGEND_ENTRY = 0.46  # a handle and the gaps beside it
 
 
-def _letters(text: str) -> float:
-    return sum(1.7 if east_asian_width(character) in "WF" else 1 for character in text)
+def _inches(text: str, size: Any) -> float:
+    """The width of a text in the font size that the setting `size` gives."""
+    return _inches_per_point(text) * rcParams[size]
 
 
-def shortened(text: str, inches: float) -> str:
+@cache
+def _inches_per_point(text: str) -> float:
+    width = text_to_path.get_text_width_height_descent(text, FontProperties(size=1), False)[0]
+    return width / _POINTS_PER_INCH
+
+
+def shortened(text: str, inches: float, size: Any = "axes.titlesize") -> str:
     """The text, without its middle if it would be wider than this."""
-    room = inches * _LETTERS_PER_INCH
-    if _letters(text) <= room:
+    width = _inches(text, size)
+    if width <= inches:
         return text
-    half = max(1, int((room - 1) / 2 * len(text) / _letters(text)))
+    half = max(1, int(len(text) * inches / width / 2) - 1)
     return f"{text[:half]}…{text[-half:]}"
 
 
@@ -46,7 +57,7 @@ class Sheet:
         left = wide_margin or _LEFT
         width = FULL_WIDTH if columns > 1 or wide_margin else COLUMN_WIDTH
         cell = (width - left - _RIGHT - _COLUMN_GAP * (columns - 1)) / columns
-        names = [shortened(name, 2.6) for name, _ in legend]
+        names = [shortened(name, 2.9, "legend.fontsize") for name, _ in legend]
         legend_columns = _legend_columns(names, width)
         legend_height = _LEGEND_ROW * ceil(len(names) / legend_columns) + 0.04 * bool(names)
         bottom = legend_height + _BELOW_AXES
@@ -65,7 +76,7 @@ class Sheet:
         self.axes = [self.figure.add_subplot(grid[index]) for index in range(len(titles))]
         for ax, title in zip(self.axes, titles, strict=True):
             ax.set_title(shortened(title, cell + 0.25))
-            ax.locator_params(nbins=5 if columns < 3 else 3, steps=[1, 2, 5, 10])
+            ax.locator_params(nbins=6 if columns < 3 else 4, steps=[1, 2, 5, 10])
             # Placed labels spare matplotlib from measuring every tick.
             ax.xaxis.set_label_coords(0.5, -0.3 / (cell * aspect))
             ax.yaxis.set_label_coords(-0.42 / cell, 0.5)
@@ -90,9 +101,9 @@ class Sheet:
 
 def _legend_columns(names: Sequence[str], width: float) -> int:
     """The columns of the legend with the fewest rows that fits."""
+    widths = sorted((_inches(name, "legend.fontsize") for name in names), reverse=True)
     for rows in range(1, len(names)):
         columns = ceil(len(names) / rows)
-        widest = sorted(map(_letters, names), reverse=True)[:columns]
-        if sum(widest) + _HANDLE_LETTERS * columns <= width * _LETTERS_PER_INCH * 1.15:
+        if sum(widths[:columns]) + _LEGEND_ENTRY * columns <= width:
             return columns
     return 1

@@ -8,6 +8,8 @@ from itertools import chain
 import pandas as pd
 from tabulate import tabulate
 
+from ccsvm.data.text import spreadsheet_text
+
 Row = Sequence[str]
 
 _ROWS_PER_PAGE = 40
@@ -54,7 +56,7 @@ class Table:
         return ["left" if i < self.text_columns else "right" for i in range(len(self.header))]
 
     def csv(self) -> str:
-        safe = self.data.map(_spreadsheet_text).rename(columns=_spreadsheet_text)
+        safe = self.data.map(_csv_cell).rename(columns=_csv_cell)
         return safe.to_csv(index=False, lineterminator="\n", float_format="%.10g")
 
     def text(self) -> str:
@@ -91,9 +93,8 @@ class Table:
         )
 
 
-def _spreadsheet_text(value: object) -> object:
-    """A leading quote stops a spreadsheet from running a name as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
+def _csv_cell(value: object) -> object:
+    return spreadsheet_text(value) if isinstance(value, str) else value
 
 
 def _markdown(cell: str) -> str:
