@@ -24,8 +24,10 @@ _DATE = re.compile(
     rf"|(19|20)\d\d-[01]\d|\d\d?\.?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
     rf"(,?[ t]{_TIME})?|{_TIME}"
 )
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
 _ID_WORDS = {"id", "uuid", "guid", "编号", "序号"}
+_DATE_WORDS = {"date", "datetime", "timestamp", "dob", "日期"}
+_EARLIEST_SERIAL_DATE = 7000  # 1919, in a spreadsheet's count of days
 _SERIAL_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "phone"}
 
 
@@ -106,6 +108,8 @@ def _number_kind(name: str, distinct: np.ndarray, present: int) -> tuple[str, ..
     whole = np.isfinite(distinct).all() and (distinct == np.round(distinct)).all()
     if len(distinct) == 1:
         return "constant", "left out: it has one value"
+    if _named(name, _DATE_WORDS) and distinct[0] > _EARLIEST_SERIAL_DATE:
+        return _date()
     if not whole or (len(distinct) <= _FEW and len(distinct) < present):
         return (NUMBER,)
     if _named(name, _ID_WORDS):

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,234.5, 1.234,5, $12, (3), 40%."""
+"""Numbers as people write them: 1,234.5, 1.234,5, $12, (3), 40%, 70 kg."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,8 @@ from ccsvm.data.text import MISSING, distinct_texts, fold, listing
 
 _GROUPING = {".": "[, '\u2019]", ",": "[. '\u2019]"}
 _EITHER_MARK = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
+_DIGITS = r"[+-]?\d[\d.,]*"
+_WITH_UNIT = rf"^(?P<number>{_DIGITS})(?P<unit> [\pL°][\pL/]*[23]?|°[CF]?|\p{{Han}}{{1,2}})$"
 _INFINITY = r"(?i)^[+-]?(inf|infinity|∞)$"
 
 
@@ -88,7 +90,9 @@ class NumberReader:
 
     def _adopt_file_mark(self, table: Table, name: str, ambiguous: pa.Array) -> None:
         """Settle 1.234 and 1,234 by the file's other columns, or else by its separator."""
-        marks = self._file_marks(table) if table.separator else set()
+        if table.separator is None:
+            return  # the format has real numbers, which say nothing of how text was typed
+        marks = self._file_marks(table)
         has_commas = _matches(ambiguous, ",").any()
         if len(marks) == 1:
             self._marks[name] = marks.pop()
@@ -148,6 +152,7 @@ def _read_both_ways(texts: pa.Array) -> _Readings:
 
 def _read_formatted(texts: pa.Array) -> _Readings:
     texts = pc.utf8_trim_whitespace(pc.utf8_normalize(texts, "NFKC"))
+    texts = _without_unit(texts)
     signs = pc.extract_regex(texts, r"(?P<sign>\p{Sc})").flatten()[0]
     percent = _array(pc.ends_with(texts, "%"))
     for pattern, replacement in (
@@ -159,6 +164,14 @@ def _read_formatted(texts: pa.Array) -> _Readings:
     point, comma = (_read_with_mark(texts, mark, percent) for mark in ".,")
     numeric = ~(np.isnan(point) & np.isnan(comma))
     return _Readings(point, comma, signs.filter(numeric).drop_null().unique().to_pylist())
+
+
+def _without_unit(texts: pa.Array) -> pa.Array:
+    """Drop the "kg" of "12 kg", if every number has that same unit."""
+    units = pc.extract_regex(texts, _WITH_UNIT).flatten()[1].drop_null()
+    if len(units.unique()) != 1 or len(units) < _matches(texts, rf"^{_DIGITS}").sum():
+        return texts
+    return pc.replace_substring_regex(texts, _WITH_UNIT, r"\1")
 
 
 def _read_with_mark(texts: pa.Array, mark: str, percent: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ccsvm.data.numbers import lenient_values
+from ccsvm.data.text import MISSING, fold
 
 # The line or row where it starts, and its cells.
 Record = tuple[int, list[str]]
@@ -50,8 +51,7 @@ def find_header(records: list[Record]) -> Header:
     has_units = (
         below < first_data < len(records)
         and not (typical[below] | numeric[below]).any()
-        and 2 * filled[below, numeric_columns].sum() > max(numeric_columns.sum(), 2)
-        and not np.isin(text[below, numeric_columns], ["?", "NA"]).any()
+        and _could_be_units(text[below, numeric_columns].tolist())
     )
     return Header(index, bool(is_data), bool(has_units))
 
@@ -64,6 +64,12 @@ def _recurring(text: np.ndarray) -> np.ndarray:
         counts = Counter(row[column] for row in distinct_rows)
         recurring[:, column] = [counts[cell] > 1 for cell in text[:, column]]
     return recurring
+
+
+def _could_be_units(cells: list[str]) -> bool:
+    """Words under several numeric columns, other than those that stand for a missing value."""
+    absent = MISSING | {"unknown", "missing", "none"}
+    return sum(fold(cell) not in absent for cell in cells) > 1
 
 
 def _could_be_names(values: np.ndarray, recurring: np.ndarray) -> bool:

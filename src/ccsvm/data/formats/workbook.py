@@ -9,7 +9,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from ccsvm.data.formats.grid import read_grid
 from ccsvm.data.formats.header import Record
-from ccsvm.data.limits import MAX_WORKBOOK_BYTES
+from ccsvm.data.limits import MAX_CELLS, MAX_WORKBOOK_BYTES
 from ccsvm.data.table import Table
 from ccsvm.data.text import listing
 from ccsvm.errors import InputError
@@ -36,11 +36,16 @@ def _visible_sheets(path: Path) -> list[CalamineSheet]:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        return [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height > 1]
+        merged = path.suffix.lower() != ".ods"  # the library cannot list those of an ods
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merged) for name in names]
     except CalamineError as error:
         raise InputError(
             f"{path}: this is a damaged or protected workbook, or another kind of archive ({error})"
         ) from error
+    for sheet in sheets:
+        if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
+            raise InputError(f"{path}: sheet {sheet.name!r} spans more than {MAX_CELLS:,} cells")
+    return [sheet for sheet in sheets if sheet.height > 1]
 
 
 def _choose_sheet(path: Path, sheets: list[CalamineSheet], wanted: Sequence[str]) -> CalamineSheet:
@@ -62,5 +67,16 @@ def _has_columns(path: Path, sheet: CalamineSheet, wanted: Sequence[str]) -> boo
 
 
 def _records(sheet: CalamineSheet) -> Iterator[Record]:
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        yield number, [str(c).removesuffix(".0") if type(c) is float else str(c) for c in row]
+    rows = sheet.to_python(skip_empty_area=False)
+    # A cell that is merged downwards holds for each of its rows.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    for number, row in enumerate(rows, 1):
+        yield number, [_number(cell) if type(cell) is float else str(cell) for cell in row]
+
+
+def _number(value: float) -> str:
+    """A fourth decimal tells the number 1.234 from text that may mean a thousand and more."""
+    text = str(value).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." and text[-3:].isdecimal() else text

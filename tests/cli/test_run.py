@@ -1,0 +1,86 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ccsvm.experiment.paths import project_root
+
+
+@pytest.fixture
+def launched(ccsvm, monkeypatch, tmp_path):
+    """The config and the options that `ccsvm run` would hand to Snakemake."""
+
+    def run(*arguments):
+        command = []
+        monkeypatch.setattr("os.execv", lambda _, words: command.extend(words))
+        ccsvm("run", *arguments, "--dir", tmp_path)
+        config = json.loads(Path(command[command.index("--configfile") + 1]).read_text())
+        return config, command[command.index("--directory") + 2 :]
+
+    return run
+
+
+def test_without_a_file_it_is_the_default_experiment(launched):
+    assert launched() == ({}, ["--cores", "all"])
+
+
+def test_a_file_gets_the_baselines_and_auto_svm(launched, claims, save):
+    config, _ = launched(save(claims), "--target", "fraud", "--cost-fn", "amount", "--cost-fp", 2)
+    assert {"svm", "smote", "cs_svm", "ccs_svm", "auto_svm"} <= set(config["methods"])
+    [dataset] = config["datasets"]
+    assert (dataset["name"], dataset["cost_fn"], dataset["cost_fp"]) == ("my table", "amount", 2)
+
+
+def test_few_groups_get_fewer_folds(launched, claims, save):
+    path = save(claims.assign(site=np.arange(150) % 4))
+    config, _ = launched(path, "--target", "fraud", "--group", "site", "--methods", "svm")
+    assert config["folds"] == 4
+
+
+def test_other_options_reach_snakemake_and_shipped_files_are_found(launched, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    config, extra = launched("--configfile", "tiny", "--profile", "slurm", "-n", "--jobs", 3)
+    assert config["name"] == "tiny"
+    assert extra == ["--profile", str(project_root() / "profiles" / "slurm"), "-n", "--jobs", "3"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--target", "frod"], "did you mean 'fraud'"),
+        (["--target", "fraud", "--methods", "svm,smot"], "did you mean 'smote'"),
+        (["--target", "fraud", "--cost_fn", "5"], "did you mean --cost-fn"),
+        (["--target", "fraud", "--cores", "0"], "--cores"),
+        (["--configfile", "tinny"], "did you mean 'tiny'"),
+    ],
+)
+def test_bad_input_leaves_no_trace(
+    arguments, message, refusal, claims, save, tmp_path, monkeypatch
+):
+    monkeypatch.delattr("os.execv")
+    assert message in refusal("run", save(claims), *arguments, "--dir", tmp_path / "work")
+    assert not (tmp_path / "work").exists()
+
+
+def test_from_a_file_with_an_awkward_name_to_the_report(claims, save, tmp_path):
+    name = "理赔 {a} $(touch ran) <b>.csv"
+    save(claims.assign(who=np.arange(150) // 3).replace("yes", "<i>yes"), name)
+    command = [sys.executable, "-c", "import sys, ccsvm.cli; sys.exit(ccsvm.cli.main())", "run"]
+    command += [name, "--target", "fraud", "--group", "who", "--cost-fn", "amount"]
+    command += ["--cost-fp", "500", "--methods", "svm,auto_svm", "--config", "repeats=1"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    assert "flagging" in done.stdout
+    report = tmp_path / "results" / "report.html"
+    assert str(report) in done.stdout
+    page = report.read_text(encoding="utf-8")
+    assert "理赔 {a} $(touch ran) &lt;b&gt;" in page
+    assert "<i>yes" not in page
+    assert not (tmp_path / "ran").exists()
+    predictions = pd.read_parquet(tmp_path / "results" / "predictions.parquet")
+    assert len(predictions) == 2 * 150
+    assert predictions.groupby(predictions.row // 3).fold.nunique().max() == 1

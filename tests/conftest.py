@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+
+@pytest.fixture
+def claims():
+    """A small table as a user would bring it, in which large, late claims tend to be fraud."""
+    random, rows = np.random.default_rng(0), 150
+    fraud = np.arange(rows) % 5 == 2
+    return pd.DataFrame(
+        {
+            "claim": [f"C{number:04}" for number in range(rows)],
+            "amount": np.round(random.lognormal(6.5 + fraud, 0.5), 2),
+            "days late": np.round(random.normal(6 * fraud, 3), 1),
+            "region": random.choice(["north", "south", "new town"], rows),
+            "fraud": np.where(fraud, "yes", "no"),
+        }
+    )
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write a frame as CSV, or text as it is, and give the path."""
+
+    def write(content, name="my table.csv"):
+        text = content if isinstance(content, str) else content.to_csv(index=False)
+        (path := tmp_path / name).write_bytes(text.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def format_samples():
+    if "CCSVM_SHARED_DATA" not in os.environ:
+        pytest.skip("CCSVM_SHARED_DATA names no folder of real files")
+    return Path(os.environ["CCSVM_SHARED_DATA"]) / "formats"
