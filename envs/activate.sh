@@ -20,8 +20,8 @@ if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
     echo "Installing the pinned packages into .venv; this happens once." >&2
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps --no-compile \
         --requirement "$pins" --editable "$root"
-    # On all cores, where pip would use one. Some packages ship files that are not meant to compile.
-    "$venv/bin/python" -m compileall -qq -j 0 -x '/tests/' "$venv/lib" "$root/src" || true
     echo "$wanted" >"$stamp"
 fi
+# Compiling only what gets imported, when it does, halves the set-up.
+unset PYTHONDONTWRITEBYTECODE
 export PATH="$venv/bin:$PATH"

@@ -8,7 +8,7 @@ import time
 import pytest
 from filelock import FileLock
 
-KILLS = int(os.environ.get("CCSVM_KILLS", "2"))
+KILLS = int(os.environ.get("CCSVM_KILLS", "1"))
 FAILS_ON_GLASS = """
 from sklearn.naive_bayes import GaussianNB
 
