@@ -127,7 +127,7 @@ class KernelClassifier(BinaryClassifier):
             raise AttributeError("coef_ exists only for the linear kernel.")
         return self.dual_coef_ @ self.support_vectors_
 
-    def _problem(self, X: Any, y: Any, sample_weight: Any = None) -> Problem:
+    def _problem(self, X: Any, y: Any, sample_weight: Any = None, shared: bool = False) -> Problem:
         X, second = training_data(self, X, y)
         count = len(second)
         rows, weights = np.arange(count), np.ones(count)
@@ -138,7 +138,7 @@ class KernelClassifier(BinaryClassifier):
             if len(rows) < count:
                 X, second, weights = take_rows(X, rows, self.kernel), second[rows], weights[rows]
         kernel = make_kernel(X, self.kernel, self.gamma, self.degree, self.coef0)
-        gram = Gram(kernel, X, positive(self.cache_size, "cache_size"))
+        gram = Gram(kernel, X, positive(self.cache_size, "cache_size"), shared)
         minority = minority_mask(second)
         self.minority_class_ = self.classes_[int(minority is second)]
         return Problem(gram, rows, count, np.where(second, 1.0, -1.0), minority, weights)

@@ -56,7 +56,7 @@ class ConfidenceCostSVC(KernelClassifier):
     ) -> Self:
         """Search and refit. A ready `confidence` serves the refit; inner folds compute their own."""
         one_of(self.weighting, "weighting", ("confidence", "uniform", "none"))
-        problem = self._problem(X, y, sample_weight)
+        problem = self._problem(X, y, sample_weight, shared=True)
         factors = self._candidates(problem.ratio)
         folds = self._folds(problem, X, y, groups) if len(factors) > 1 else []
         parts = [train for train, _ in folds]

@@ -3,14 +3,13 @@
 import numpy as np
 
 from ccsvm.solver import smo
-from ccsvm.solver.gram import Gram
+from ccsvm.solver.gram import SMALL_BLOCK_ROWS, Gram
 from ccsvm.solver.kernels import aligned_empty
 from ccsvm.solver.newton import jump_if_overdue
 from ccsvm.solver.simd import lanes, padded
 
 _DEFAULT_MAX_STEPS = 50_000_000
 _STEPS_PER_ROUND = 200_000  # Ctrl-C is noticed between rounds
-_WHOLE_PROBLEM_ROWS = 640
 _MIN_NEW_ROWS = 128
 _GAP_SHARE, _LATE_GAP_SHARE, _WHOLE_GAP_SHARE = 0.1, 0.02, 1e-5
 _STEPS_PER_ROW = 4  # between looks at whether a Newton step is due
@@ -90,9 +89,9 @@ class Dual:
     def _working_set(self) -> tuple[np.ndarray, float]:
         """The free variables and the worst violators on each side, and the share of the gap at
         which the rows left out should have their say."""
-        if self.gram.size <= _WHOLE_PROBLEM_ROWS:
+        if self.gram.is_one_block:
             return np.arange(self.gram.size), _WHOLE_GAP_SHARE  # one block for all related fits
-        if len(self._active) <= _WHOLE_PROBLEM_ROWS:
+        if len(self._active) <= SMALL_BLOCK_ROWS:
             return self._active, _WHOLE_GAP_SHARE
         free = (self._rising + self._falling == 0).nonzero()[0]
         count = max(_MIN_NEW_ROWS, len(free) // 4, int(2 * len(self._active) ** 0.5))

@@ -13,17 +13,23 @@ from ccsvm.solver.threads import spread
 # A value that costs fewer multiply-adds is recomputed sooner than it is stored and read back.
 _WORK_WORTH_CACHING = 80
 _GATHER_WORK = 80
+SMALL_BLOCK_ROWS = 640  # solved whole sooner than in working sets
+_SHARED_BLOCK_ROWS = 2600
 _MIN_BLOCK_ROWS = 1024
 _LARGEST_VALUE = 1e100
 
 
 class Gram:
-    """The kernel among the rows of `X`, in float32 until `use_float64` is called."""
+    """The kernel among the rows of `X`, in float32 until `use_float64` is called.
 
-    def __init__(self, kernel: Kernel, X: Any, cache_size: float) -> None:
+    `shared` says that many fits will use it, which makes it worth keeping more of it.
+    """
+
+    def __init__(self, kernel: Kernel, X: Any, cache_size: float, shared: bool = False) -> None:
         self.kernel, self.X, self.size = kernel, X, X.shape[0]
         self.centre = kernel.centre(X)
         self._cache_bytes = int(cache_size * 2**20)
+        self._shared = shared
         self._start(np.float32)
 
     def _start(self, dtype: Any) -> None:
@@ -38,6 +44,8 @@ class Gram:
         fitting = int((self._cache_bytes / np.dtype(dtype).itemsize) ** 0.5)
         self.max_block_rows = max(_MIN_BLOCK_ROWS, fitting)
         row_bytes = padded(self.size) * np.dtype(dtype).itemsize
+        whole = min(_SHARED_BLOCK_ROWS, self.max_block_rows) if self._shared else SMALL_BLOCK_ROWS
+        self.is_one_block = self.size <= whole
         worthwhile = self._matrix.work_per_value >= _WORK_WORTH_CACHING
         capacity = min(self.size, self._cache_bytes // row_bytes) if worthwhile else 0
         self._cache = RowCache(self._matrix, self.size, capacity, dtype) if capacity else None
