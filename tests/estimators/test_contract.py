@@ -23,7 +23,7 @@ COST_SENSITIVE = [
     ccsvm.ConfidenceCostSVC(),
     ccsvm.BoostedCostSVC(n_estimators=5),
     ccsvm.RAMOBoostClassifier(n_estimators=3),
-    #AUTO
+    ccsvm.AutoCostSVC(),
 ]
 FUZZY = [
     ccsvm.FuzzySVC(distance=distance, decay=decay)
@@ -35,7 +35,9 @@ ALL = [ccsvm.WeightedSVC(), *COST_SENSITIVE]
 
 def expected_failures(estimator):
     reason = "as in SVC, a weight scales a bound; gamma='scale' and the class ratio count rows"
-    return {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+    return {
+        f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")
+    }
 
 
 @parametrize_with_checks(
@@ -48,7 +50,13 @@ def test_scikit_learn_checks(estimator, check):
 
 def imbalanced(rows=240, features=6, share=0.15, seed=0, **options):
     X, y = make_classification(
-        rows, features, n_informative=3, n_redundant=0, weights=[1 - share], random_state=seed, **options
+        rows,
+        features,
+        n_informative=3,
+        n_redundant=0,
+        weights=[1 - share],
+        random_state=seed,
+        **options,
     )
     return StandardScaler().fit_transform(X), y
 

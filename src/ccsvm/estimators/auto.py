@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from ccsvm.estimators.auto_search import Search, Setting
-from ccsvm.estimators.base import BinaryClassifier, minority_mask
+from ccsvm.estimators.base import BinaryClassifier
 from ccsvm.estimators.calibration import fit_sigmoids
 from ccsvm.estimators.folds import checked_groups, stratified_folds
 from ccsvm.estimators.validation import positive, row_values, scoring_data, training_data
@@ -54,6 +54,7 @@ class AutoCostSVC(BinaryClassifier):
     ) -> Self:
         """Fit to rows X with two labels y. Inner folds keep the rows of a group together."""
         X, second = training_data(self, X, y)
+        self._find_minority(second)
         X, is_positive = _dense(X), self._positive_rows(second)
         costs = self._costs(cost_fn, cost_fp, len(X))
         importance = _importance(is_positive, costs)
@@ -100,7 +101,7 @@ class AutoCostSVC(BinaryClassifier):
 
     def _positive_rows(self, second: np.ndarray) -> np.ndarray:
         if self.pos_label is None:
-            self.pos_label_ = self.classes_[int(minority_mask(second) is second)]
+            self.pos_label_ = self.minority_class_
         elif self.pos_label in self.classes_.tolist():
             self.pos_label_ = self.pos_label
         else:

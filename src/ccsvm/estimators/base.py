@@ -54,11 +54,6 @@ class Problem:
         return np.bincount(self.rows, values, self.caller_rows)
 
 
-def minority_mask(second: np.ndarray) -> np.ndarray:
-    """The rows of the smaller class, or of the second class if they are equal."""
-    return second if 2 * np.count_nonzero(second) <= len(second) else ~second
-
-
 def gmeans(correct: np.ndarray, minority: np.ndarray) -> np.ndarray:
     """The G-mean of each row of `correct`, which marks one candidate's right predictions."""
     hits = correct[:, minority].sum(axis=1) * correct[:, ~minority].sum(axis=1)  # ties stay exact
@@ -76,6 +71,12 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The predicted label of each row."""
         return self._labels(self.decision_function(X))
+
+    def _find_minority(self, second: np.ndarray) -> np.ndarray:
+        """The rows of the smaller class, or of the second class if they are equal."""
+        is_second = 2 * np.count_nonzero(second) <= len(second)
+        self.minority_class_ = self.classes_[int(is_second)]
+        return second if is_second else ~second
 
     def _labels(self, scores: np.ndarray) -> np.ndarray:
         return self.classes_[(scores > 0).astype(np.intp)]
@@ -139,8 +140,7 @@ class KernelClassifier(BinaryClassifier):
                 X, second, weights = take_rows(X, rows, self.kernel), second[rows], weights[rows]
         kernel = make_kernel(X, self.kernel, self.gamma, self.degree, self.coef0)
         gram = Gram(kernel, X, positive(self.cache_size, "cache_size"), shared)
-        minority = minority_mask(second)
-        self.minority_class_ = self.classes_[int(minority is second)]
+        minority = self._find_minority(second)
         return Problem(gram, rows, count, np.where(second, 1.0, -1.0), minority, weights)
 
     def _given(self, problem: Problem, values: Any, name: str) -> np.ndarray:

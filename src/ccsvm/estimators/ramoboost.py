@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 
-from ccsvm.estimators.base import BinaryClassifier, minority_mask
+from ccsvm.estimators.base import BinaryClassifier
 from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, log_odds
 from ccsvm.estimators.neighbours import nearest_others
 from ccsvm.estimators.validation import make_kernel, positive, scoring_data, training_data
@@ -53,8 +53,7 @@ class RAMOBoostClassifier(BinaryClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to rows X with two labels y."""
         X, second = training_data(self, X, y)
-        minority, random = minority_mask(second), generator(self.random_state)
-        self.minority_class_ = self.classes_[int(minority is second)]
+        minority, random = self._find_minority(second), generator(self.random_state)
         self.gamma_ = make_kernel(X, "rbf", self.gamma).gamma
         ranks, weights = self._ranks(X, minority), np.ones(len(second))
         self.estimators_, votes = [], []
@@ -121,7 +120,7 @@ class RAMOBoostClassifier(BinaryClassifier):
         gap = max(0, int(counts[~minority].sum() - counts[minority].sum()))
         parts = [X, self._synthetic(X, ranks * counts, gap, random)]
         rows = sparse.vstack(parts, format="csr") if sparse.issparse(X) else np.vstack(parts)
-        labels = np.append(second, np.full(gap, minority is second)).astype(np.intp)
+        labels = np.append(second, np.full(gap, second[minority][0])).astype(np.intp)
         counts = np.append(counts, np.ones(gap, int))
         if self.estimator is None:
             svm = WeightedSVC(C=self.C, gamma=self.gamma_, tol=self.tol, cache_size=self.cache_size)

@@ -1,0 +1,1 @@
+"""Speed measurements against scikit-learn; run `python -m benchmarks --help`."""

@@ -1,0 +1,84 @@
+"""Time ccsvm beside its peers in one run, check that they agree, and print the ratios."""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+from scipy.stats import gmean
+
+from benchmarks import library, study
+
+PARTS = {
+    "fits": library.single_fits,
+    "ensembles": library.searches_and_ensembles,
+    "curves": library.curves,
+    "start": library.start_up,
+    "memory": library.memory,
+    "study": study.study,
+}
+TARGETS = {
+    "fit": "4x, none under 2x",
+    "decision_function": "2x, none under 1x",
+    "search": "25x, none under 10x",
+    "BCS-SVM": "15x",
+    "RAMOBoost": "15x",
+    "cost_curve": "1x",
+    "first fit": "15 s",
+    "import": "the peer plus 1 s",
+    "large search": "under 2 GB",
+    "nothing to do": "5 s",
+    "study": "8x",
+}
+
+
+def summarise(timings):
+    for work, rows in timings.groupby("work", sort=False):
+        first = rows.iloc[0]
+        if len(rows) > 1:
+            measured = (
+                f"{gmean(rows.ratio):.1f}x, from {rows.ratio.min():.1f}x to {rows.ratio.max():.0f}x"
+            )
+        else:
+            peer = f" against {first.peer_seconds:.1f} s ({first.ratio:.1f}x)" if first.peer else ""
+            measured = f"{first.seconds:.1f} s{peer}{'; ' + first.note if first.note else ''}"
+        yield {"work": work, "measured": measured, "target": TARGETS.get(work, "")}
+
+
+def draw_scaling(timings, path):
+    figure = Figure(figsize=(7, 2.8), layout="constrained")
+    inputs = [f"noisy {rows:,} x 20, C 1" for rows in library.SCALING_ROWS]
+    for axes, work in zip(figure.subplots(1, 2), ["fit", "decision_function"], strict=True):
+        rows = timings[timings.work == work].set_index("input").loc[inputs]
+        axes.loglog(
+            library.SCALING_ROWS, rows.peer_seconds, "s--", c="#E69F00", label="faster peer"
+        )
+        axes.loglog(library.SCALING_ROWS, rows.seconds, "o-", c="#0072B2", label="WeightedSVC")
+        axes.set(title=work, xlabel="training rows (20 features, noisy)", ylabel="seconds")
+    axes.legend()
+    figure.savefig(path, dpi=130)
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--seed", type=int, default=1, help="of the splits and generated inputs")
+    parser.add_argument("--plot", type=Path, help="where to draw time against rows")
+    options = parser.parse_args()
+    records = []
+    for part in options.only:
+        for timing in PARTS[part](options.seed):
+            records.append({**vars(timing), "ratio": timing.ratio})
+            peer = f", {timing.ratio:.1f}x {timing.peer}" if timing.peer else ""
+            print(
+                f"{timing.work}: {timing.input}: {timing.seconds:.3g} s{peer} {timing.note}",
+                flush=True,
+            )
+    timings = pd.DataFrame(records)
+    print("", pd.DataFrame(summarise(timings)).to_markdown(index=False), sep="\n")
+    if options.plot and "fits" in options.only:
+        draw_scaling(timings, options.plot)
+
+
+if __name__ == "__main__":
+    main()
