@@ -138,6 +138,14 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator, tmp_path_f
     assert [tuple(row.values()) for row in read_table(path).cells.to_pylist()] == rows
 
 
+@pytest.mark.parametrize("rows", [1, 2, 3])
+def test_a_record_may_run_over_the_end_of_a_chunk(rows, save, monkeypatch):
+    monkeypatch.setattr(limits, "_CHUNK_CELLS", 10 * rows)
+    table = read_table(save('a,b\n1,w\n2,"x\n3,y"\n4,"z"\n,\n5,w\nTotal,\n'))
+    assert table.cells["b"].to_pylist() == ["w", "x\n3,y", "z", "w"]
+    assert table.positions.tolist() == [2, 3, 5, 7]
+
+
 def test_chunks_are_bounded_and_add_up(claims, save, monkeypatch):
     whole = read_table(path := save(claims))
     monkeypatch.setattr(limits, "_CHUNK_CELLS", 400)

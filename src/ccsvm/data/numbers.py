@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.5, 1.234,5, $12, (3), 40%, 70 kg."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from ccsvm.data.table import Table
 from ccsvm.data.text import MISSING, distinct_texts, fold, listing
 
 _GROUPING = {".": "[, '\u2019]", ",": "[. '\u2019]"}
+_USUALLY_MISSING = pa.array(["", "?", "NA"])
 _EITHER_MARK = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
 _DIGITS = r"[+-]?\d[\d.,]*"
 _WITH_UNIT = rf"^(?P<number>{_DIGITS})(?P<unit> [\pL°][\pL/]*[23]?|°[CF]?|\p{{Han}}{{1,2}})$"
@@ -139,15 +141,25 @@ def lenient_values(texts: list[str]) -> np.ndarray:
 
 
 def _read_both_ways(texts: pa.Array) -> _Readings:
-    try:
-        point = _array(pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.float64()))
-    except pa.ArrowInvalid:
-        return _read_formatted(texts)
-    # Plain numbers, by far the commonest case: only those like 1.234 have a second reading.
-    comma = np.where(_array(pc.match_substring(texts, ".")), np.nan, point)
-    either = _matches(texts, _EITHER_MARK)
-    comma[either] = np.round(point[either] * 1000)
-    return _Readings(point, comma, [])
+    with suppress(pa.ArrowInvalid):
+        return _Readings(*_read_plain(texts), [])
+    if not _array(pc.match_substring(texts, ".")).any():
+        with suppress(pa.ArrowInvalid):
+            comma, point = _read_plain(pc.replace_substring(texts, ",", "."))
+            return _Readings(point, comma, [])
+    return _read_formatted(texts)
+
+
+def _read_plain(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """Bare numbers, the commonest case, with a point as the decimal mark and as a separator."""
+    absent = pc.is_in(texts, _USUALLY_MISSING)
+    values = _array(pc.if_else(absent, None, texts).cast(pa.float64()))
+    has_point = _array(pc.match_substring(texts, "."))
+    grouped = np.where(has_point, np.nan, values)
+    if not (has_point & (np.abs(values) < 1)).any():  # else the mark is beyond doubt
+        either = _matches(texts, _EITHER_MARK)
+        grouped[either] = np.round(values[either] * 1000)
+    return values, grouped
 
 
 def _read_formatted(texts: pa.Array) -> _Readings:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from ccsvm.data.formats import arff, delimited, libsvm, parquet, workbook
-from ccsvm.data.formats.lines import text_lines
+from ccsvm.data.formats.lines import no_rows, text_lines
 from ccsvm.data.limits import MAX_CELLS
 from ccsvm.data.table import Table
 from ccsvm.errors import InputError
@@ -27,7 +27,7 @@ def read_chunks(path: str | os.PathLike[str], wanted: Sequence[str] = ()) -> Ite
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
     if empty:
-        raise InputError(f"{path}: there are no rows of data")
+        raise no_rows(path)
 
 
 def read_table(

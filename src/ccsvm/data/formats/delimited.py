@@ -1,16 +1,25 @@
-"""CSV and its relatives."""
+"""CSV and its relatives.
+
+Python's csv module defines what is read, since it alone tells where a fault is. Arrow's parser,
+which is ten times faster, takes the batches of lines that the two must read alike.
+"""
 
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
-from ccsvm.data.formats.grid import read_grid
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from ccsvm.data.formats.grid import Grid
 from ccsvm.data.formats.header import SAMPLE_RECORDS, Record
-from ccsvm.data.formats.lines import text_lines
+from ccsvm.data.formats.lines import batches, text_lines
+from ccsvm.data.limits import chunk_rows
 from ccsvm.data.table import Table
 from ccsvm.errors import InputError
 
@@ -22,39 +31,80 @@ def read(path: Path) -> Iterator[Table]:
     with closing(text_lines(path)) as lines:
         separator = _find_separator(list(islice(filter(str.strip, lines), SAMPLE_RECORDS)))
     name = f"text separated by {_SEPARATORS.get(separator, 'spaces')}"
-    for chunk in read_grid(path, _records(path, separator), name, unit="line"):
-        yield replace(chunk, separator=separator)
+    with closing(text_lines(path)) as lines:
+        grid = Grid(path, name, "line", _Parser(path, separator, position=1).records(lines))
+    for table in grid.data(_tables(path, separator, grid)):
+        yield replace(table, separator=separator)
+
+
+def _tables(path: Path, separator: str, grid: Grid) -> Iterator[Table]:
+    parser = _Parser(path, separator, grid.start)
+    lines = islice(text_lines(path), grid.start - 1, None)
+    for batch in batches(lines, chunk_rows(len(grid.names))):
+        start, stop = parser.position, parser.position + len(batch)
+        if (cells := _regular_cells(batch, separator, grid.names)) is None:
+            # The batch's last record may run on into the following lines.
+            yield grid.table_of(parser.records(chain(batch, lines), stop))
+        else:
+            parser.position = stop
+            yield grid.table(cells, np.arange(start, stop))
+
+
+def _regular_cells(lines: list[str], separator: str, names: list[str]) -> pa.Table | None:
+    """The cells, if each line is one full record and no quoted field follows a space."""
+    text = "".join(lines)
+    if separator == " " or ' "' in text:
+        return None
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.BufferReader(content := text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content)),
+            pyarrow.csv.ParseOptions(delimiter=separator),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    is_regular = len(cells) == len(lines) and "\n" not in cells[names[-1]][-1].as_py()
+    return cells if is_regular else None
+
+
+class _Parser:
+    """`position` is the line on which the next record starts."""
+
+    def __init__(self, path: Path, separator: str, position: int) -> None:
+        self._path, self._separator, self.position = path, separator, position
+
+    def records(self, lines: Iterable[str], stop: float = np.inf) -> Iterator[Record]:
+        """The records that start before line `stop`."""
+        consumed: list[str] = []
+
+        def remembered() -> Iterator[str]:
+            for line in lines:
+                consumed.append(line)
+                yield line
+
+        try:
+            for cells in _split(remembered(), self._separator):
+                if len(consumed) > 1:
+                    # Lenient parsing allows a space after a quote, but would let a quote that
+                    # was left open swallow rows.
+                    next(_split(consumed, self._separator, strict=True))
+                yield self.position, cells
+                self.position += len(consumed)
+                consumed.clear()
+                if self.position >= stop:
+                    return
+        except csv.Error as error:
+            raise InputError(
+                f"{self._path}: line {self.position} has a quote that is not closed, "
+                f"or too long a field ({error})"
+            ) from error
 
 
 def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
     if separator == " ":
         lines = (f"{line.strip()}\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _records(path: Path, separator: str) -> Iterator[Record]:
-    """Each record with the line that it starts on."""
-    start = 1
-    consumed: list[str] = []
-
-    def lines() -> Iterator[str]:
-        for line in text_lines(path):
-            consumed.append(line)
-            yield line
-
-    try:
-        for cells in _split(lines(), separator):
-            if len(consumed) > 1:
-                # Lenient parsing allows a space after a quote, but would let a quote that was
-                # left open swallow rows.
-                next(_split(consumed, separator, strict=True))
-            yield start, cells
-            start += len(consumed)
-            consumed.clear()
-    except csv.Error as error:
-        raise InputError(
-            f"{path}: line {start} has a quote that is not closed, or too long a field ({error})"
-        ) from error
 
 
 def _find_separator(lines: list[str]) -> str:

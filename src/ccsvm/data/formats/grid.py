@@ -1,15 +1,16 @@
 """From the records of delimited text or a sheet to named columns."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ccsvm.data.formats.header import SAMPLE_RECORDS, Record, find_header
-from ccsvm.data.formats.lines import batches, check_width, column_names
-from ccsvm.data.limits import chunk_rows
+from ccsvm.data.formats.lines import check_width, column_names, no_rows
 from ccsvm.data.table import Table
 from ccsvm.data.text import counted, fold
 from ccsvm.errors import InputError
@@ -17,98 +18,121 @@ from ccsvm.errors import InputError
 _TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "合计", "总计", "合計"}
 
 
-def read_grid(path: Path, records: Iterable[Record], format: str, unit: str) -> Iterator[Table]:
-    return _Grid(path, format, unit).tables(records)
+class Grid:
+    """The layout of a table, found from its first records, and the rows that it implies.
 
-
-def _row_width(header: list[str], sample: list[Record]) -> int:
-    """The header's width, unless every row differs alike, as by a separator at its end.
-
-    One longer row is ragged even if its last field is empty: its cells may have shifted.
+    Attributes:
+        names: a name for each field of the header.
+        start: the line or row of the first data.
     """
-    widths = {len(cells) for _, cells in sample}
-    return widths.pop() if len(widths) == 1 else len(header)
 
+    def __init__(self, path: Path, format: str, unit: str, records: Iterable[Record]) -> None:
+        self._path, self._format, self._unit = path, format, unit
+        self._notes: list[str] = []
+        sample = list(islice(filter(_has_content, records), SAMPLE_RECORDS))
+        self._header, self._sample = self._split_at_header(sample)
+        if not self._sample:
+            raise no_rows(path)
+        self.names, self.start = column_names(path, self._header), self._sample[0][0]
+        # Rows may all differ alike from the header, as by a separator at their end. A single
+        # longer row is ragged even if its last field is empty: its cells may have shifted.
+        widths = {len(cells) for _, cells in self._sample}
+        self._width = widths.pop() if len(widths) == 1 else len(self.names)
 
-class _Grid:
-    def __init__(self, path: Path, format: str, unit: str) -> None:
-        self.path, self.format, self.unit = path, format, unit
-        self.notes: list[str] = []
+    def table(self, cells: pa.Table, positions: np.ndarray) -> Table:
+        return Table(str(self._path), self._format, cells, positions, self._unit, notes=self._notes)
 
-    def tables(self, records: Iterable[Record]) -> Iterator[Table]:
-        filled = (r for r in records if r[1] and (r[1][0].strip() or "".join(r[1]).strip()))
-        sample = list(islice(filled, SAMPLE_RECORDS))
-        if len(sample) < 2:
-            return
-        header, body = self._split_at_header(sample)
-        names = column_names(self.path, header)
+    def table_of(self, records: Iterable[Record]) -> Table:
+        positions, flat = [], []
+        for position, cells in filter(_has_content, records):
+            positions.append(position)
+            flat += self._fitted(position, cells)
+        texts, width = pa.array(flat, pa.string()), len(self.names)
+        columns = [texts.take(np.arange(index, len(flat), width)) for index in range(width)]
+        return self.table(pa.table(columns, names=self.names), np.array(positions, dtype=int))
+
+    def data(self, tables: Iterable[Table]) -> Iterator[Table]:
+        """The tables without the rows and columns that hold no data."""
         # A separator at the end of each line, or a sheet's margin, makes no column.
-        blank = [
-            index
-            for index, name in enumerate(header)
-            if not name.strip() and not any("".join(c[index : index + 1]).strip() for _, c in body)
-        ]
-        rows = self._data_rows(chain(body, filled), header, _row_width(header, body))
-        rows = self._without_totals(rows, body)
-        for batch in batches(rows, chunk_rows(len(names))):
-            yield self._table(batch, names, blank)
+        margins = [name for index, name in enumerate(self.names) if self._is_margin(index)]
+        filled = filter(len, map(self._without_filler, tables))
+        for table in filter(len, self._without_totals(filled)):
+            yield replace(table, cells=table.cells.drop_columns(margins))
 
     def _split_at_header(self, sample: list[Record]) -> tuple[list[str], list[Record]]:
-        check_width(self.path, max(len(cells) for _, cells in sample))
+        if len(sample) < 2:
+            return [], []
+        check_width(self._path, max(len(cells) for _, cells in sample))
         found = find_header(sample)
         position, header = sample[found.index]
         if found.is_data:
             raise InputError(
-                f"{self.path}: {self.unit} {position} looks like data; "
+                f"{self._path}: {self._unit} {position} looks like data; "
                 "put a header above it, with a name for each column"
             )
         if found.index:
-            skipped = counted(found.index, self.unit)
-            self.notes.append(f"skipped {skipped} above the header on {self.unit} {position}")
+            skipped = counted(found.index, self._unit)
+            self._notes.append(f"skipped {skipped} above the header on {self._unit} {position}")
         body = sample[found.index + 1 :]
         if found.has_units:
-            self.notes.append(f"skipped the units on {self.unit} {body.pop(0)[0]}")
+            self._notes.append(f"skipped the units on {self._unit} {body.pop(0)[0]}")
         return header, body
 
-    def _data_rows(
-        self, records: Iterable[Record], header: list[str], width: int
-    ) -> Iterator[Record]:
-        repeated = False
-        for record in records:
-            position, cells = record
-            if cells == header:
-                if not repeated:
-                    self.notes.append(f"skipped repeats of the header from {self.unit} {position}")
-                repeated = True
-            elif len(cells) == width == len(header):
-                yield record
-            elif len(cells) == width and not "".join(cells[len(header) :] + header[width:]).strip():
-                yield position, (cells + [""] * len(header))[: len(header)]
-            else:
-                raise InputError(
-                    f"{self.path}: {self.unit} {position} has {counted(len(cells), 'field')}, "
-                    f"but the header has {len(header)}"
-                )
+    def _fitted(self, position: int, cells: list[str]) -> list[str]:
+        header = self._header
+        if len(cells) == len(header):
+            return cells
+        surplus = "".join(cells[len(header) :] + header[len(cells) :])
+        if len(cells) != self._width or surplus.strip():
+            raise InputError(
+                f"{self._path}: {self._unit} {position} has {counted(len(cells), 'field')}, "
+                f"but the header has {len(header)}"
+            )
+        return (cells + [""] * len(header))[: len(header)]
 
-    def _without_totals(self, rows: Iterator[Record], sample: list[Record]) -> Iterator[Record]:
-        last = next(rows, None)
+    def _is_margin(self, index: int) -> bool:
+        rows = chain([self._header], (cells for _, cells in self._sample))
+        return not any(cells[index].strip() for cells in rows if index < len(cells))
+
+    def _without_filler(self, table: Table) -> Table:
+        empty, repeats = _rows_like(table, [""] * len(self.names)), _rows_like(table, self._header)
+        note = "skipped repeats of the header"
+        if repeats.any() and not any(earlier.startswith(note) for earlier in self._notes):
+            self._notes.append(f"{note}, first on {table.place(int(repeats.argmax()))}")
+        return _keep(table, ~(empty | repeats))
+
+    def _without_totals(self, tables: Iterator[Table]) -> Iterator[Table]:
+        last = next(tables, None)
         if last is None:
             return
-        for row in rows:
+        for table in tables:
             yield last
-            last = row
-        column, word = next((i, cell) for i, cell in enumerate(last[1]) if cell.strip())
-        is_value = any(at != last[0] and cells[column] == word for at, cells in sample)
-        if fold(word).rstrip(":") in _TOTALS and not is_value:
-            self.notes.append(f"skipped the totals on {self.unit} {last[0]}")
-        else:
-            yield last
+            last = table
+        cells = (column[-1].as_py().strip() for column in last.cells.columns)
+        index, word = next(((i, cell) for i, cell in enumerate(cells) if cell), (0, ""))
+        earlier = (row for position, row in self._sample if position != last.positions[-1])
+        if fold(word).rstrip(":") in _TOTALS and all(
+            r[index : index + 1] != [word] for r in earlier
+        ):
+            self._notes.append(f"skipped the totals on {last.place(-1)}")
+            last = _keep(last, last.positions != last.positions[-1])
+        yield last
 
-    def _table(self, batch: list[Record], names: list[str], blank: list[int]) -> Table:
-        positions = np.array([position for position, _ in batch])
-        flat = pa.array(list(chain.from_iterable(cells for _, cells in batch)), pa.string())
-        starts = np.arange(0, len(flat), len(names))
-        columns = {name: flat.take(starts + i) for i, name in enumerate(names) if i not in blank}
-        return Table(
-            str(self.path), self.format, pa.table(columns), positions, self.unit, notes=self.notes
-        )
+
+def _has_content(record: Record) -> bool:
+    return any(map(str.strip, record[1]))
+
+
+def _rows_like(table: Table, cells: list[str]) -> np.ndarray:
+    alike = np.ones(len(table), dtype=bool)
+    for column, cell in zip(table.cells.itercolumns(), cells, strict=True):
+        alike &= pc.equal(pc.utf8_trim_whitespace(column), cell.strip()).to_numpy()
+        if not alike.any():
+            break
+    return alike
+
+
+def _keep(table: Table, rows: np.ndarray) -> Table:
+    if rows.all():
+        return table
+    return replace(table, cells=table.cells.filter(rows), positions=table.positions[rows])

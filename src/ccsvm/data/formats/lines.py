@@ -35,6 +35,10 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
+def no_rows(path: Path) -> InputError:
+    return InputError(f"{path}: there are no rows of data")
+
+
 def check_width(path: Path, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"{path}: {columns:,} columns are past the limit of {MAX_COLUMNS:,}")

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from ccsvm.data.formats.grid import read_grid
+from ccsvm.data.formats.grid import Grid
 from ccsvm.data.formats.header import Record
-from ccsvm.data.limits import MAX_CELLS, MAX_WORKBOOK_BYTES
+from ccsvm.data.formats.lines import batches
+from ccsvm.data.limits import MAX_CELLS, MAX_WORKBOOK_BYTES, chunk_rows
 from ccsvm.data.table import Table
 from ccsvm.data.text import listing
 from ccsvm.errors import InputError
@@ -22,8 +22,14 @@ def read(path: Path, wanted: Sequence[str]) -> Iterator[Table]:
     if len(sheets) > 1:
         sheets = [_choose_sheet(path, sheets, wanted)]
     for sheet in sheets:
-        for chunk in read_grid(path, _records(sheet), "", unit="row"):
-            yield replace(chunk, format=f"workbook, sheet {sheet.name!r}")
+        yield from _tables(path, sheet)
+
+
+def _tables(path: Path, sheet: CalamineSheet) -> Iterator[Table]:
+    records = list(_records(sheet))
+    grid = Grid(path, f"workbook, sheet {sheet.name!r}", "row", records)
+    runs = batches(records[grid.start - 1 :], chunk_rows(len(grid.names)))
+    return grid.data(map(grid.table_of, runs))
 
 
 def _visible_sheets(path: Path) -> list[CalamineSheet]:
@@ -61,7 +67,7 @@ def _choose_sheet(path: Path, sheets: list[CalamineSheet], wanted: Sequence[str]
 
 def _has_columns(path: Path, sheet: CalamineSheet, wanted: Sequence[str]) -> bool:
     with suppress(InputError):  # a sheet of remarks is no table
-        for chunk in read_grid(path, _records(sheet), "", unit="row"):
+        for chunk in _tables(path, sheet):
             return all(chunk.find(name) for name in wanted)
     return False
 
