@@ -126,8 +126,8 @@ def test_troubled_fits_are_counted(copy):
     fits.loc[12, "constant"] = True
     fits.to_parquet(copy.folder / "fits.parquet")
     assert cautions(copy) == [
-        "2 of 54 fits did not converge: ccs_svm 2.",
-        "1 of 54 fits predicted one class for every test row: auto_svm 1.",
+        "2 of 54 fits did not converge: 2 of ccs_svm.",
+        "1 of 54 fits predicted one class for every test row: 1 of auto_svm.",
     ]
 
 
@@ -135,7 +135,7 @@ def test_the_cheapest_decision_and_its_savings(experiment, own_file, tmp_path):
     results = experiment(tmp_path, [own_file], METHODS, lambda _, m: 3 if m == "ccs_svm" else 1)
     cost = results.metrics.query("method == 'ccs_svm'")["tuned_cost_error"].mean()
     lead = decisions(results)["claims"][0]
-    assert lead.startswith(f"ccs_svm costs least: {cost:.3g} per")
+    assert lead.startswith(f"ccs_svm costs least: {cost:.3f} per")
     assert f"{1 - cost / 0.75:.0%} over flagging all" in lead
     assert f"{1 - cost / 1.25:.0%} over flagging none" in lead
 

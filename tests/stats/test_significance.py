@@ -54,6 +54,7 @@ def test_nemenyi_agrees_with_scikit_posthocs():
 def test_what_applies_with_two_methods_or_one_data_set():
     pair = compare_ranks(SCORES[["a", "d"]])
     assert pair.p_value == stats.wilcoxon(SCORES["a"], SCORES["d"]).pvalue
+    assert pair.cliques() == []
     single = compare_ranks(SCORES[:1])
     assert single.test is None
     assert sorted(single.mean_ranks) == [1, 2, 3, 4]

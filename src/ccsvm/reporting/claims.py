@@ -27,8 +27,10 @@ Measured = tuple[Estimate, str]
 
 
 def _share_of_wins(per_source: pd.DataFrame) -> Measured:
-    wins = int((per_source[CCS] >= per_source[RIVALS].max(axis=1) - 1e-12).sum())
-    return share_estimate(wins, len(per_source)), f"{wins} of {len(per_source)}"
+    leads = (per_source[CCS] - per_source[RIVALS].max(axis=1)).round(12)
+    wins, ties = int((leads > 0).sum()), int((leads == 0).sum())
+    remark = f"{wins} of {len(leads)}" + f", and {ties} tied" * bool(ties)
+    return share_estimate(wins, len(leads)), remark
 
 
 def _best_on_most(metric: str, experiments: Experiments, name: str) -> Measured:
@@ -66,9 +68,11 @@ def _gain(first: str, second: str, experiments: Experiments, name: str) -> Measu
     return across_sets(results, results.means("gmean"), first, second), ""
 
 
-def _search_gain_on_set(dataset: str, experiments: Experiments, name: str) -> Measured:
-    results = experiments.get(name, [CCS, "confidence_only"], [dataset])
-    return within_set(results, results.folds("gmean").loc[dataset], CCS, "confidence_only"), ""
+def _gain_on_set(
+    pair: tuple[str, str], dataset: str, experiments: Experiments, name: str
+) -> Measured:
+    results = experiments.get(name, pair, [dataset])
+    return within_set(results, results.folds("gmean").loc[dataset], *pair), ""
 
 
 def _loss_avoided(noise: str, control: str, experiments: Experiments, name: str) -> Measured:
@@ -103,11 +107,16 @@ def _best_metric_tests(metric: str, label: str) -> list[Test]:
 def _search_tests() -> list[Test]:
     with_confidence = partial(_gain, CCS, "confidence_only")
     without = partial(_gain, "search_only", "cs_svm")
+    per_set = {
+        "Gained by the search": (CCS, "confidence_only"),
+        "Harm of the fixed ratio (SVM minus CS-SVM)": ("svm", "cs_svm"),
+    }
     return [
         Test("G-mean gained by the search, with confidences", "ablation", with_confidence, POINTS),
         Test("Gained without confidences", "ablation", without, POINTS, False),
         *(
-            Test(f"Gained on {name}", "ablation", partial(_search_gain_on_set, name), POINTS, False)
+            Test(f"{what} on {name}", "ablation", partial(_gain_on_set, pair, name), POINTS, False)
+            for what, pair in per_set.items()
             for name in ("pima", "vehicle", "vehicle-saab", "vehicle-bus", "vehicle-opel")
         ),
     ]

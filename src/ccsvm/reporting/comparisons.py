@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from ccsvm.reporting.contents import COST_METRICS, METRICS
+from ccsvm.reporting.contents import ALL_METRICS
 from ccsvm.reporting.results import Results
 from ccsvm.stats import Estimate, RankComparison, compare_ranks, corrected_t_test, holm, t_test
 
 
 def direction(metric: str) -> int:
     """1 if higher values of the metric are better, else -1."""
-    return 1 if (METRICS | COST_METRICS)[metric].higher_is_better else -1
+    return 1 if ALL_METRICS[metric].higher_is_better else -1
 
 
 def ranks(results: Results, metric: str) -> RankComparison:

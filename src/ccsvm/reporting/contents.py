@@ -22,10 +22,11 @@ METRICS = {
     "cost_curve_area": Metric("Cost-curve area", higher_is_better=False),
 }
 COST_METRICS = {
-    "tuned_cost_error": Metric("Cost per row at a threshold chosen on training data", False, False),
-    "cost_error": Metric("Cost per row of each method's own predictions", False, False),
-    "savings": Metric("Savings over the cheaper of flagging all and flagging none"),
+    "tuned_cost_error": Metric("Cost per row, tuned threshold", False, False),
+    "cost_error": Metric("Cost per row, own predictions", False, False),
+    "savings": Metric("Savings over no model"),
 }
+ALL_METRICS = COST_METRICS | METRICS
 HEADLINE_METRICS = ("gmean", "auc")
 
 MAIN_TABLES = ("datasets", *METRICS)

@@ -1,5 +1,7 @@
 """What the results say, in sentences that the report and the closing summary share."""
 
+from math import floor, log10
+
 import numpy as np
 import pandas as pd
 
@@ -16,8 +18,10 @@ def p_text(p_value: float) -> str:
     return "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 
-def cost_text(cost: float) -> str:
-    return f"{cost:,.0f}" if cost >= 1000 else f"{cost:.3g}"
+def cost_text(cost: float, like: float | None = None) -> str:
+    """A cost with the decimals that give `like`, or the cost itself, three significant digits."""
+    size = like or cost or 1
+    return f"{cost:,.{max(0, 2 - floor(log10(size)))}f}"
 
 
 def decisions(results: Results) -> dict[str, list[str]]:
@@ -70,11 +74,14 @@ def _best_gmean(results: Results, dataset: str) -> list[str]:
 def _threshold(results: Results, dataset: str, method: str) -> str:
     chosen = np.sort(results.folds("threshold").loc[dataset, method].to_numpy())
     label = results.datasets.at[dataset, "positive_label"]
-    return (
-        f'It flags a row as "{label}" when its score is above the threshold '
-        f"{chosen[len(chosen) // 2]:.3g} (the median of the folds' choices on training data, "
-        f"which ran from {chosen[0]:.3g} to {chosen[-1]:.3g})."
+    origin = (
+        "it places that point itself, from the costs"
+        if not chosen.any()
+        else "the median of the folds' choices on training data, which ran from "
+        f"{chosen[0]:.3g} to {chosen[-1]:.3g}"
     )
+    threshold = f"the threshold {chosen[len(chosen) // 2]:.3g}"
+    return f'It flags a row as "{label}" when its score is above {threshold} ({origin}).'
 
 
 def _near_rivals(results: Results, dataset: str, metric: str, method: str) -> list[str]:
@@ -132,11 +139,13 @@ def cautions(results: Results) -> list[str]:
         "constant": "predicted one class for every test row",
     }.items():
         by_method = troubled.groupby("method", sort=False)[column].sum()
-        counts = ", ".join(f"{results.labels[m]} {n}" for m, n in by_method.items() if n)
+        counts = ", ".join(f"{n} of {results.labels[m]}" for m, n in by_method.items() if n)
         if counts:
             sentences.append(f"{by_method.sum()} of {len(results.fits)} fits {what}: {counts}.")
     duplicated = results.datasets.loc[results.clean_sets, "duplicated_across_folds"]
-    counts = ", ".join(f"{results.titles[name]} {n}" for name, n in duplicated.items() if n)
+    counts = ", ".join(f"{n:,} in {results.titles[name]}" for name, n in duplicated.items() if n)
     if counts:
-        sentences.append(f"Rows with a copy in another fold, which flatter the scores: {counts}.")
+        sentences.append(
+            f"Rows with a copy in another fold, which can flatter the scores: {counts}."
+        )
     return sentences

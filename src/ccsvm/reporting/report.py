@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ccsvm.files import atomic_path
 from ccsvm.reporting import findings
 from ccsvm.reporting.claims import judge_claims
-from ccsvm.reporting.contents import CAPTIONS, PAGE_SEPARATOR
+from ccsvm.reporting.contents import ALL_METRICS, CAPTIONS, PAGE_SEPARATOR
 from ccsvm.reporting.results import Results
 from ccsvm.reporting.tables import build_tables
 from ccsvm.reporting.tables.table import Bold
@@ -22,6 +22,8 @@ def write_report(folder: str | Path, siblings: Iterable[str | Path] = ()) -> Non
     """One page with its figures inside it, which loads nothing and runs no script."""
     results = Results(folder)
     judgements = judge_claims(results, siblings)
+    tables = build_tables(results, judgements)
+    repeated = ALL_METRICS if "all_metrics" in tables else ()
     environment = Environment(
         loader=PackageLoader("ccsvm.reporting"),
         autoescape=True,
@@ -37,7 +39,7 @@ def write_report(folder: str | Path, siblings: Iterable[str | Path] = ()) -> Non
         cautions=findings.cautions(results),
         judgements=judgements,
         rules=RULES,
-        tables=build_tables(results, judgements),
+        tables={name: table for name, table in tables.items() if name not in repeated},
         figures=_figures(results.folder / "figures" / "overview"),
         protocols=_protocols(results),
         methods={name: _recipe(spec) for name, spec in results.manifest["methods"].items()},

@@ -38,5 +38,4 @@ def summary_text(results: Results, tables: dict[str, Table], judgements: list[Ju
 
 def _verdict_line(claim: Judgement) -> str:
     line = f"Claim {claim.number}, {claim.verdict}: {claim.statement}"
-    needed = (item.command for item in claim.evidence if item.test.deciding and item.command)
-    return "\n    ".join([line, *dict.fromkeys(needed)])
+    return "\n    ".join([line, *claim.commands(deciding=True)])

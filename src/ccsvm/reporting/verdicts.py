@@ -107,10 +107,10 @@ class Judgement:
         order = (Verdict.NOT_SUPPORTED, Verdict.NOT_RUN, Verdict.INCONCLUSIVE, Verdict.SUPPORTED)
         return next(verdict for verdict in order if verdict in deciding)
 
-    @property
-    def commands(self) -> list[str]:
-        """What to run for the evidence that is missing."""
-        return list(dict.fromkeys(item.command for item in self.evidence if item.command))
+    def commands(self, deciding: bool = False) -> list[str]:
+        """What to run for the missing evidence, or only for that which decides."""
+        wanted = (item for item in self.evidence if item.test.deciding or not deciding)
+        return list(dict.fromkeys(item.command for item in wanted if item.command))
 
 
 def weigh(test: Test, experiments: Experiments) -> Evidence:

@@ -57,7 +57,9 @@ class RankComparison:
     def cliques(self) -> list[list[str]]:
         """The largest groups of methods that the tests cannot tell apart, best first."""
         ranks = self.mean_ranks.sort_values(kind="stable")
-        reach = self.critical_difference if self.p_value < ALPHA else np.inf
+        if not self.p_value < ALPHA:
+            return [list(ranks.index)]
+        reach = self.critical_difference if self.test == "Friedman" else 0
         stops = np.searchsorted(ranks.to_numpy(), ranks.to_numpy() + reach)
         return [
             list(ranks.index[start:stop])

@@ -22,6 +22,7 @@ def build_tables(results: Results, judgements: list[Judgement]) -> dict[str, Tab
     tables = {
         "published": published.published_table(results),
         "claims": study.claims_table(judgements),
+        "all_metrics": performance.all_metrics_table(results),
         **{name: performance.metric_table(results, name) for name in [*METRICS, *cost_metrics]},
         "seconds": study.seconds_table(results),
         "across_sets": performance.across_sets_table(results),

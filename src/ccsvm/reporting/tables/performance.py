@@ -1,10 +1,12 @@
 """Tables of each metric, and of the tests between methods."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from ccsvm.reporting.comparisons import across_sets, against_rivals, direction, ranks
-from ccsvm.reporting.contents import COST_METRICS, HEADLINE_METRICS, METRICS
+from ccsvm.reporting.contents import ALL_METRICS, HEADLINE_METRICS, METRICS
 from ccsvm.reporting.findings import cost_text, p_text
 from ccsvm.reporting.results import Results
 from ccsvm.reporting.tables.table import Bold, Row, Table
@@ -24,18 +26,47 @@ def best_in_bold(cells: Row, merits: pd.Series) -> list[str]:
     return [Bold(cell) if is_best else cell for cell, is_best in zip(cells, best, strict=True)]
 
 
+def _cells(results: Results, metric: str) -> dict[str, list[str]]:
+    """For each data set that has the metric: every method's mean and spread, the best in bold."""
+    spreads, cells = results.spreads(metric), {}
+    for dataset, means in results.means(metric).dropna().iterrows():
+        show = percent if ALL_METRICS[metric].in_percent else partial(cost_text, like=means.min())
+        texts = means.map(show) + " ± " + spreads.loc[dataset].map(show)
+        cells[dataset] = best_in_bold(texts, direction(metric) * means)
+    return cells
+
+
+def _title(metric: str) -> str:
+    return ALL_METRICS[metric].label + " (%)" * ALL_METRICS[metric].in_percent
+
+
+def all_metrics_table(results: Results) -> Table | None:
+    """With one data set, its metrics read better together than as a table each."""
+    if len(results.datasets) > 1:
+        return None
+    (dataset,) = results.datasets.index
+    metrics = [metric for metric in ALL_METRICS if _cells(results, metric)]
+    means = pd.DataFrame({metric: results.means(metric).loc[dataset] for metric in metrics})
+    return Table(
+        f"Every metric on {results.titles[dataset]}",
+        "Mean ± standard deviation over folds, with the best mean in bold. G-mean, sensitivity, "
+        "specificity, F1 and MCC are those of each method's own predictions.",
+        means.T.reset_index(names="metric"),
+        ["Metric", *results.labels.values()],
+        [[_title(metric), *_cells(results, metric)[dataset]] for metric in metrics],
+    )
+
+
 def metric_table(results: Results, metric: str) -> Table:
-    spec, sign = (METRICS | COST_METRICS)[metric], direction(metric)
-    show = percent if spec.in_percent else cost_text
+    sign = direction(metric)
     means = results.means(metric).dropna()
     spreads = results.spreads(metric).loc[means.index]
-    cells = means.map(show) + " ± " + spreads.map(show)
     repeats, folds = results.split_counts
     note = (
         f"Mean ± standard deviation over {repeats * folds} folds; "
         f"{'higher' if sign > 0 else 'lower'} is better, and the best mean is in bold."
     )
-    footer = _footer(results, metric, spec.in_percent) if len(means) > 1 else []
+    footer = _footer(results, metric, ALL_METRICS[metric].in_percent) if len(means) > 1 else []
     if footer:
         note += (
             " Tasks from one source count once in means and ranks. Win/tie/loss counts data sets "
@@ -43,14 +74,11 @@ def metric_table(results: Results, metric: str) -> Table:
             "corrected t-test at 5% with Holm's correction."
         )
     return Table(
-        spec.label + " (%)" * spec.in_percent,
+        _title(metric),
         note,
         means.join(spreads.add_suffix("_sd")).reset_index(names="dataset"),
         ["Data set", *results.labels.values()],
-        [
-            [results.titles[name], *best_in_bold(cells.loc[name], sign * means.loc[name])]
-            for name in means.index
-        ],
+        [[results.titles[name], *cells] for name, cells in _cells(results, metric).items()],
         footer,
     )
 

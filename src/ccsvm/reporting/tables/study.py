@@ -79,7 +79,7 @@ def claims_table(judgements: list[Judgement]) -> Table | None:
             rows.append(["", item.description + " *" * test.deciding, item.effect, item.verdict])
     columns = ["claim", "statement", "claim_verdict", "test", "experiment", "deciding"]
     columns += ["effect", "lower", "upper", "verdict", "command"]
-    commands = dict.fromkeys(command for claim in judgements for command in claim.commands)
+    commands = dict.fromkeys(command for claim in judgements for command in claim.commands())
     return Table(
         "The paper's claims",
         f"A star marks a deciding test. {RULES}"
