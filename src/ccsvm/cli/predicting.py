@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
-import pyarrow as pa
 
 from ccsvm.cli.console import progress, say
 from ccsvm.cli.outputs import check_writable
 from ccsvm.data import Table, read_chunks
-from ccsvm.data.text import spreadsheet_text
+from ccsvm.data.text import as_text, spreadsheet_text
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
 from ccsvm.model import Scorer, load_model
@@ -41,7 +40,7 @@ def predict_file(model_path: Path, file: Path, keep: Sequence[str], output: Path
 
 
 def _output_rows(scorer: Scorer, chunk: Table, keep: Sequence[str], first: int) -> Iterator[Any]:
-    kept = [chunk.column(chunk.require(name)).cast(pa.string()).fill_null("") for name in keep]
+    kept = [as_text(chunk.column(chunk.require(name))) for name in keep]
     scores, flagged = scorer.decide(chunk)
     labels = np.array([spreadsheet_text(x) for x in (scorer.model.negative, scorer.model.positive)])
     return zip(

@@ -23,7 +23,7 @@ from ccsvm.files import atomic_path
 Config = dict[str, Any]
 
 # Past this size one cross-validation is steady enough, and a second doubles a long wait.
-_MOST_ROWS_TO_REPEAT = 10_000
+_MOST_ROWS_TO_REPEAT = 2_000
 _FEWEST_FOLDS = 3
 # Snakemake has no option that resembles these.
 _OWN_OPTIONS = ("--target", "--positive", "--cost-fn", "--cost-fp", "--methods")

@@ -13,6 +13,7 @@ from ccsvm.data.text import MISSING, distinct_texts, fold, listing
 
 _GROUPING = {".": "[, '\u2019]", ",": "[. '\u2019]"}
 _USUALLY_MISSING = pa.array(["", "?", "NA"])
+_NULL = pa.scalar(None, pa.string())
 _EITHER_MARK = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
 _DIGITS = r"[+-]?\d[\d.,]*"
 _WITH_UNIT = rf"^(?P<number>{_DIGITS})(?P<unit> [\pL°][\pL/]*[23]?|°[CF]?|\p{{Han}}{{1,2}})$"
@@ -153,7 +154,7 @@ def _read_both_ways(texts: pa.Array) -> _Readings:
 def _read_plain(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """Bare numbers, the commonest case, with a point as the decimal mark and as a separator."""
     absent = pc.is_in(texts, _USUALLY_MISSING)
-    values = _array(pc.if_else(absent, None, texts).cast(pa.float64()))
+    values = _array(pc.if_else(absent, _NULL, texts).cast(pa.float64()))
     has_point = _array(pc.match_substring(texts, "."))
     grouped = np.where(has_point, np.nan, values)
     if not (has_point & (np.abs(values) < 1)).any():  # else the mark is beyond doubt

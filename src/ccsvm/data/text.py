@@ -75,9 +75,14 @@ class Levels:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.keys))
 
 
+def as_text(column: pa.Array) -> pa.Array:
+    texts = column if pa.types.is_string(column.type) else column.cast(pa.string())
+    return texts.fill_null("") if texts.null_count else texts
+
+
 def distinct_texts(column: pa.Array) -> tuple[pa.Array, np.ndarray]:
     """A column's distinct cells as text, and each row's index among them."""
-    encoded = column.cast(pa.string()).fill_null("").dictionary_encode()
+    encoded = as_text(column).dictionary_encode()
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
