@@ -1,5 +1,7 @@
 """The statistical comparisons that tables, findings and claims share."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from ccsvm.reporting.contents import ALL_METRICS
@@ -27,12 +29,14 @@ def within_set(results: Results, folds: pd.DataFrame, first: str, second: str) -
     return corrected_t_test(folds[first] - folds[second], 1 / (results.config["folds"] - 1))
 
 
-def against_rivals(results: Results, metric: str, method: str) -> pd.DataFrame:
+def against_rivals(
+    results: Results, metric: str, method: str, datasets: Iterable[str]
+) -> pd.DataFrame:
     """`method` minus each other method on each data set, with Holm's correction within a set."""
     folds = results.folds(metric)
     rivals = [rival for rival in results.methods if rival != method]
     rows = []
-    for dataset in results.means(metric).dropna().index:
+    for dataset in datasets:
         of_set = folds.loc[dataset]
         tests = [within_set(results, of_set, method, rival) for rival in rivals]
         adjusted = holm([test.p_value for test in tests])

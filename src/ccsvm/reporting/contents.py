@@ -60,15 +60,16 @@ CAPTIONS = {
     "the rival that costs least overall. The 95% bootstrap band holds at all points at once; a "
     "bar marks where it excludes zero.",
     "roc": "ROC curves, averaged vertically over folds.",
-    "precision_recall": "Precision at each recall, averaged over folds. The dotted line is the share of "
-    "positives.",
+    "precision_recall": "Precision at each recall, averaged over folds. The dotted line is "
+    "the share of positives.",
     "brier": "Brier curves of the methods that give probabilities, averaged over folds. The area "
     "is the Brier score.",
     "cost_factor": "Validation G-mean against the cost factor, averaged over the training parts. "
     "The dotted line is the class ratio; ticks below mark the factor that each fold chose.",
     "confidence": "Kernel-space confidences of the first split's training rows, by class.",
     "boundary": "After the paper's figure 1: each method's boundary on generated data with three "
-    "stray positives. In the last panel, point size shows confidence. An illustration, not evidence.",
+    "stray positives. In the last panel, point size shows confidence. An illustration, "
+    "not evidence.",
     "cost_lines": "How a cost curve is built, on generated scores. Each point of the ROC curve "
     "is one threshold and becomes one line; their lower envelope is the cost curve, and the "
     "shaded area is the expected cost.",

@@ -87,8 +87,8 @@ def _threshold(results: Results, dataset: str, method: str) -> str:
 def _near_rivals(results: Results, dataset: str, metric: str, method: str) -> list[str]:
     if len(results.methods) == 1:
         return []
-    tests = against_rivals(results, metric, method)
-    near = tests.loc[(tests["dataset"] == dataset) & (tests["p"] >= ALPHA), "rival"]
+    tests = against_rivals(results, metric, method, [dataset])
+    near = tests.loc[tests["p"] >= ALPHA, "rival"]
     names = ", ".join(results.labels[rival] for rival in near)
     return [
         f"Not significantly worse: {names}."

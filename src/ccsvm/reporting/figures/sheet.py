@@ -23,7 +23,7 @@ _LEGEND_ENTRY = 0.46  # a handle and the gaps beside it
 
 def _inches(text: str, size: Any) -> float:
     """The width of a text in the font size that the setting `size` gives."""
-    return _inches_per_point(text) * rcParams[size]
+    return _inches_per_point(text) * FontProperties(size=rcParams[size]).get_size_in_points()
 
 
 @cache

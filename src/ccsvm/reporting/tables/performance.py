@@ -87,8 +87,9 @@ def _footer(results: Results, metric: str, shares_a_unit: bool) -> list[Row]:
     if not results.rivals:
         return []
     sign, mean_ranks = direction(metric), ranks(results, metric).mean_ranks
-    overall = results.by_source(results.means(metric).dropna()).mean()
-    tests = against_rivals(results, metric, results.reference)
+    means = results.means(metric).dropna()
+    overall = results.by_source(means).mean()
+    tests = against_rivals(results, metric, results.reference, means.index)
     outcomes = np.sign(sign * tests["difference"].round(12))
     significant = outcomes.where(tests["p"] < ALPHA, 0)
     rows: list[Row] = [
@@ -141,7 +142,7 @@ def across_sets_table(results: Results) -> Table | None:
 def within_sets_table(results: Results, metric: str) -> Table | None:
     if not results.rivals:
         return None
-    tests = against_rivals(results, metric, results.reference)
+    tests = against_rivals(results, metric, results.reference, results.titles)
     cells: dict[str, list[str]] = {}
     for test in tests.itertuples():
         cell = f"{100 * test.difference:+.1f} ± {100 * (test.upper - test.difference):.1f}"

@@ -43,9 +43,14 @@ def published_table(results: Results) -> Table | None:
         f"G-mean (%) beside Batuwita and Palade (2010): {data['matched'].sum()} of {len(data)} "
         "within tolerance",
         "As there, G-mean is taken from the mean sensitivity and the mean specificity. They give "
-        "no spread, so we allow 3 points, or 5 with at most 100 positives; larger gaps are bold.",
+        "no spread, so we allow 3 points, or 5 with at most 100 positives; larger gaps are bold. "
+        "The columns from cen-lin on are the FSVM-CIL variants.",
         data,
-        ["Data set", "", *(results.labels[method] for method in ours.columns)],
+        [
+            "Data set",
+            "",
+            *(results.labels[method].removeprefix("FSVM ") for method in ours.columns),
+        ],
         rows,
         text_columns=2,
     )

@@ -12,7 +12,6 @@ from ccsvm.data.text import spreadsheet_text
 
 Row = Sequence[str]
 
-_ROWS_PER_PAGE = 40
 _LATEX = str.maketrans(
     {
         **{character: "\\" + character for character in "&%$#_{}"},
@@ -55,6 +54,10 @@ class Table:
     def _alignments(self) -> list[str]:
         return ["left" if i < self.text_columns else "right" for i in range(len(self.header))]
 
+    @property
+    def _rows_per_page(self) -> int:
+        return 24 if self.widths else 36
+
     def csv(self) -> str:
         safe = self.data.map(_csv_cell).rename(columns=_csv_cell)
         return safe.to_csv(index=False, lineterminator="\n", float_format="%.10g")
@@ -72,7 +75,7 @@ class Table:
 
     def tex(self) -> str:
         """One float per page of rows. Needs the booktabs and graphicx packages."""
-        starts = range(0, len(self.rows), _ROWS_PER_PAGE)
+        starts = range(0, len(self.rows), self._rows_per_page)
         return "".join(self._float(start, last=start == starts[-1]) for start in starts)
 
     def _float(self, start: int, last: bool) -> str:
@@ -81,7 +84,7 @@ class Table:
             rf"p{{{self.widths[i]}\linewidth}}" if i in self.widths else alignment[0]
             for i, alignment in enumerate(self._alignments)
         )
-        parts = [[self.header], self.rows[start : start + _ROWS_PER_PAGE]]
+        parts = [[self.header], self.rows[start : start + self._rows_per_page]]
         if last and self.footer:
             parts.append(self.footer)
         body = "\\midrule\n".join("".join(map(_latex_row, part)) for part in parts)
