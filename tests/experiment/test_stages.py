@@ -222,7 +222,10 @@ def test_smote_takes_any_minority_and_does_not_truncate_integers(positives):
     assert positives == 1 or (sampled % 1).any()
 
 
-def test_nested_estimators_are_seeded():
+def test_every_random_state_is_seeded_unless_the_config_gives_it():
+    fixed = Method("m", "m", "ccsvm.BoostedCostSVC", {"random_state": 3})
+    assert build_estimator(fixed, seed=7).random_state == 3
+    assert build_estimator(load_methods()["bcs_svm"], seed=7).random_state == 7
     model = build_estimator(load_methods()["tuned_boosting"], seed=7)
     assert (model.random_state, model.estimator.random_state) == (7, 7)
 

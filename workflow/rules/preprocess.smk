@@ -1,5 +1,5 @@
 rule provenance:
-    """Lose this marker along with Snakemake's records of settings, and everything is redone."""
+    """If .snakemake/ was deleted, old results have unknown settings; this makes them rerun."""
     output:
         touch(PROVENANCE),
     localrule: True
@@ -47,5 +47,11 @@ rule split:
         settings=lambda w: study.split_settings(w.dataset, w.repeat, w.block),
     run:
         run_job(
-            "ccsvm.experiment.splitting.split_task", log, wildcards, 1, **input, **output, **params
+            "ccsvm.experiment.splitting.split_task",
+            log,
+            wildcards,
+            1,
+            **input,
+            **output,
+            **params,
         )

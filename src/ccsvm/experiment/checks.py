@@ -33,7 +33,7 @@ def _check_method(method: Method) -> None:
     try:
         model = build_estimator(method, seed=0)
         for name, values in method.grid.items():
-            model.set_params(**{parameter_path(model, name): build_value(values[0])})
+            model.set_params(**{parameter_path(model, name): build_value(values[0], seed=0)})
         if not hasattr(model, "fit"):
             raise InputError(f"{method.estimator} has no fit method")
     except (AttributeError, TypeError, ValueError) as error:

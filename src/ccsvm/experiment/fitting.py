@@ -37,7 +37,10 @@ def fit_method(
         return model.fit(rows.features, rows.y, **arguments)
     search = GridSearchCV(
         model,
-        {parameter_path(model, name): build_value(grid) for name, grid in method.grid.items()},
+        {
+            parameter_path(model, name): build_value(grid, seed)
+            for name, grid in method.grid.items()
+        },
         scoring=gmean_scorer,
         cv=inner_folds(rows, method.grid_folds, seed),
         error_score="raise",

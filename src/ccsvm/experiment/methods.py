@@ -59,33 +59,32 @@ def load_methods(definitions: Mapping[str, Mapping[str, Any]] | None = None) -> 
 
 def build_estimator(method: Method, seed: int, encoder: Any = None) -> Any:
     """The unfitted, seeded estimator: a pipeline if there are steps or an encoder."""
-    estimator = build_value({"estimator": method.estimator, "params": method.params})
+    estimator = build_value({"estimator": method.estimator, "params": method.params}, seed)
     steps = [] if encoder is None else [("encoder", encoder)]
     for position, step in enumerate(method.steps):
-        steps.append((step.get("name", f"step{position}"), build_value(step)))
-    if steps:
-        from imblearn.pipeline import Pipeline
+        steps.append((step.get("name", f"step{position}"), build_value(step, seed)))
+    if not steps:
+        return estimator
+    from imblearn.pipeline import Pipeline
 
-        estimator = Pipeline([*steps, (MODEL_STEP, estimator)])
-    unseeded = [
-        name
-        for name, value in estimator.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    ]
-    return estimator.set_params(**dict.fromkeys(unseeded, seed))
+    return Pipeline([*steps, (MODEL_STEP, estimator)])
 
 
-def build_value(value: Any) -> Any:
+def build_value(value: Any, seed: int) -> Any:
     """A config value with each `{estimator, params}` built and each `{object}` imported."""
     if isinstance(value, list):
-        return [build_value(item) for item in value]
+        return [build_value(item, seed) for item in value]
     if not isinstance(value, dict):
         return value
     if isinstance(value.get("object"), str):
         return _import(value["object"])
-    if isinstance(value.get("estimator"), str):
-        return _import(value["estimator"])(**build_value(value.get("params", {})))
-    return {key: build_value(item) for key, item in value.items()}
+    if not isinstance(value.get("estimator"), str):
+        return {key: build_value(item, seed) for key, item in value.items()}
+    params = {key: build_value(item, seed) for key, item in value.get("params", {}).items()}
+    built = _import(value["estimator"])(**params)
+    if hasattr(built, "random_state") and params.get("random_state") is None:
+        built.random_state = seed
+    return built
 
 
 def _import(path: str) -> Any:
