@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_validate
@@ -77,12 +78,12 @@ def test_saved_figures_embed_their_font_and_carry_no_date(tmp_path):
 
 
 @pytest.mark.filterwarnings("error:Glyph")
-def test_chinese_names_find_a_font(tmp_path):
-    from matplotlib.font_manager import get_font_names
-
+def test_chinese_names_find_a_font_that_the_default_lacks(tmp_path):
     if not any("CJK" in family for family in get_font_names()):
         pytest.skip("no CJK font is installed")
     with print_style(["欺诈"]):
         display = CostCurveDisplay.from_predictions(Y, SCORE, name="欺诈", ax=Figure().subplots())
         save_figure(display.figure_, tmp_path / "curve.pdf")
-    assert b"CJK" in (tmp_path / "curve.pdf").read_bytes()
+    with print_style(), pytest.raises(UserWarning, match="Glyph"):
+        display = CostCurveDisplay.from_predictions(Y, SCORE, name="欺诈", ax=Figure().subplots())
+        save_figure(display.figure_, tmp_path / "curve.pdf")
