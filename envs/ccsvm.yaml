@@ -3,7 +3,6 @@
 channels:
   - conda-forge
 dependencies:
-  - imbalanced-learn =0.14.1
   - matplotlib-base =3.11.2
   - numba =0.68.0
   - numpy =2.4.6
@@ -20,3 +19,7 @@ dependencies:
   - requests
   - tabulate
   - tenacity
+  - pip
+  # conda-forge's build holds scikit-learn below 1.9.
+  - pip:
+      - imbalanced-learn==0.14.2

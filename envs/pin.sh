@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 conda_pins=$(mktemp)
 trap 'rm -f "$conda_pins"' EXIT
-sed -n 's/-base =/ =/; s/^  - \(.*\) =\(.*\)/\1==\2/p' envs/ccsvm.yaml >"$conda_pins"
+sed -n -E 's/-base =/ =/; s/^ +- ([a-z-]+) ?=+(.*)/\1==\2/p' envs/ccsvm.yaml >"$conda_pins"
 
 compile() {
     uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \

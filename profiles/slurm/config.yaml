@@ -18,3 +18,6 @@ default-resources:
   # slurm_partition: my-partition
 
 slurm-init-seconds-before-status-checks: 10
+
+# With sacct, the plugin (2.8) takes "CANCELLED by <uid>" for a running job and waits for ever.
+slurm-status-command: squeue

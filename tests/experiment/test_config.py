@@ -2,10 +2,11 @@ import re
 import tomllib
 
 import pytest
-import yaml
+from packaging.requirements import Requirement
 
 from ccsvm.errors import InputError
 from ccsvm.experiment.checks import check_study
+from ccsvm.experiment.fingerprint import library_versions
 from ccsvm.experiment.paths import project_root, read_project_yaml
 from ccsvm.experiment.resources import job_size
 from ccsvm.experiment.study import load_study
@@ -108,16 +109,14 @@ def test_resources_follow_size_method_and_attempt():
 
 
 def test_conda_pip_and_package_requirements_agree():
-    from packaging.requirements import Requirement
-
     def pins(name):
         return dict(re.findall(r"^([\w-]+)==(\S+)", (ROOT / "envs" / name).read_text(), re.M))
 
     runtime = pins("requirements.txt")
     assert runtime.items() <= pins("requirements-dev.txt").items()
-    for entry in yaml.safe_load((ROOT / "envs/ccsvm.yaml").read_text())["dependencies"]:
-        name, _, version = entry.partition(" =")
-        assert runtime[name.removesuffix("-base")].startswith(version)
+    conda = re.findall(r"- ([\w-]+?)(?:-base)? ?=+(\S+)", (ROOT / "envs/ccsvm.yaml").read_text())
+    assert set(conda) <= runtime.items()
+    assert library_versions().keys() <= dict(conda).keys()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirement in map(Requirement, project["dependencies"]):
         assert runtime[requirement.name] in requirement.specifier

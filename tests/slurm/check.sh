@@ -14,7 +14,7 @@ fi
 scratch=$(mktemp -d)
 source "$here/cluster.sh" "$scratch"
 finish() {
-    jobs -p | grep -qx "${workflow:-none}" && kill "$workflow"
+    jobs -p | grep -qx "${workflow:-none}" && kill -INT "$workflow"
     stop_cluster
     umount /etc/slurm || true
     rm -rf "$scratch"
@@ -23,8 +23,8 @@ trap finish EXIT
 start_cluster
 
 tiny=(snakemake --snakefile "$root/Snakefile" --configfile "$root/config/tiny.yaml")
-"${tiny[@]}" --directory "$scratch/on-slurm" --profile "$root/profiles/slurm" --cores 2 \
-    --seconds-between-status-checks 2 --slurm-init-seconds-before-status-checks 2 &
+timeout --kill-after=10 900 "${tiny[@]}" --directory "$scratch/on-slurm" --cores 2 \
+    --profile "$root/profiles/slurm" --slurm-init-seconds-before-status-checks 2 &
 workflow=$!
 
 wait_until sh -c "ls $scratch/on-slurm/results/tiny/work/splits/*/*.npz"

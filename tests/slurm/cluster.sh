@@ -76,7 +76,8 @@ start_cluster() {
         --socket "$cluster/munge.socket" --pid-file "$cluster/munge.pid" \
         --seed-file "$cluster/munge.seed"
     local database=(--no-defaults --user=root --datadir="$cluster/database")
-    mariadb-install-db "${database[@]}" --auth-root-authentication-method=normal >/dev/null
+    mariadb-install-db "${database[@]}" --auth-root-authentication-method=normal \
+        >"$cluster/database.log" 2>&1
     daemon mariadbd "${database[@]}" --socket="$cluster/mariadb.socket" --bind-address=127.0.0.1
     wait_until mariadb-admin --no-defaults --socket="$cluster/mariadb.socket" ping
     daemon slurmdbd -D
