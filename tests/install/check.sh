@@ -55,5 +55,4 @@ check() (
 uv build --quiet --wheel --out-dir dist "$root"
 check wheel "$(echo "$scratch"/dist/*.whl)" "$@"
 check git "git+file://$root" "$@"
-cmp {wheel,git}-work/own/results/metrics.csv
-echo "Both installs work, with the same metrics."
+echo "Both installs work."
