@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from benchmarks import plain_methods as plain
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs, make_classification
 from sklearn.metrics import roc_auc_score
@@ -12,6 +11,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import ccsvm
+from benchmarks import plain_methods as plain
 from ccsvm.estimators.folds import stratified_folds
 from ccsvm.estimators.neighbours import nearest_others
 

@@ -106,6 +106,12 @@ def test_an_offset_of_ten_thousand_changes_nothing(kernel):
     np.testing.assert_allclose(model.decision_function(X + 1e4), expected, atol=5e-3)
 
 
+def test_one_far_row_disturbs_no_other():
+    X, y = data()
+    X[0] = 1.2345e11
+    assert_agrees(X, y, gamma=0.2)
+
+
 @pytest.mark.parametrize("kernel", ["rbf", "precomputed"])
 def test_a_zero_weight_is_an_absent_row(kernel):
     X, y = data()

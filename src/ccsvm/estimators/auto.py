@@ -145,8 +145,8 @@ class AutoCostSVC(BinaryClassifier):
         ranked = [setting["ranked"] for setting in self.settings_]
         views = [X, ranks(X, self.quantiles_) if any(ranked) else X]
         members = zip(self.estimators_, ranked, self.feature_weights_, strict=True)
-        total = sum(svm.decision_function(views[view] * weights) for svm, view, weights in members)
-        return self.slope_ * total / len(ranked) + self.offset_
+        scores = [svm.decision_function(views[view] * weights) for svm, view, weights in members]
+        return self.slope_ * np.mean(scores, axis=0) + self.offset_
 
 
 def _importance(is_positive: np.ndarray, costs: Any) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Setting:
 
 
 FIRST_SETTINGS = [Setting(*s) for s in product((False, True), (False, True), ("rbf", "laplacian"))]
-REFINEMENTS = [
+REFINEMENTS: list[dict[str, Any]] = [
     {"gamma_factor": 4.0},
     {"gamma_factor": 0.25},
     {"cost_power": 0.5},
@@ -38,7 +39,7 @@ REFINEMENTS = [
 
 
 class Search:
-    """`views` holds the scaled values and the scaled ranks; `costs` is what each row's error costs."""
+    """`views` holds the scaled values and ranks; `costs` is what each row's error costs."""
 
     def __init__(
         self,
@@ -103,11 +104,8 @@ class Search:
         for part, (_, test) in enumerate(self._folds):
             _, Z, kernel, bounds = self.problem(setting, part)
             if gram is None or setting.by_relevance:
-                gram = Gram(kernel, Z, self._cache_size, shared=SH and not setting.by_relevance)
+                gram = Gram(kernel, Z, self._cache_size, shared=not setting.by_relevance)
             dual = Dual(gram, signs, _TOL)
             scores.append([dual.solve(C * bounds, confirm=False).scores()[test] for C in _C_VALUES])
             self.converged &= dual.converged
         return np.hstack(scores)
-
-
-SH = True

@@ -167,7 +167,7 @@ class KernelClassifier(BinaryClassifier):
         """Store the solutions as the members; `converged` covers the solves that led to them."""
         coef = np.array([dual.coef for dual in duals])
         intercepts = np.array([dual.intercept for dual in duals])
-        gram, support = problem.gram, coef.any(axis=0).nonzero()[0]
+        gram, support = problem.gram, np.flatnonzero(coef.any(axis=0))
         support = support[np.argsort(problem.signs[support], kind="stable")]  # by class, like SVC
         second = np.count_nonzero(problem.signs[support] > 0)
         self.support_ = problem.rows[support]

@@ -54,7 +54,7 @@ class ConfidenceCostSVC(KernelClassifier):
     def fit(
         self, X: Any, y: Any, confidence: Any = None, groups: Any = None, sample_weight: Any = None
     ) -> Self:
-        """Search and refit. A ready `confidence` serves the refit; inner folds compute their own."""
+        """Search and refit. A ready `confidence` serves the refit; folds compute their own."""
         one_of(self.weighting, "weighting", ("confidence", "uniform", "none"))
         problem = self._problem(X, y, sample_weight, shared=True)
         factors = self._candidates(problem.ratio)
@@ -78,12 +78,13 @@ class ConfidenceCostSVC(KernelClassifier):
         if self.cost_factors is None and self.step is None:
             return np.linspace(1, 2 * ratio, _DEFAULT_CANDIDATES)
         if self.cost_factors is None:
-            count = int((2 * ratio - 1) / positive(self.step, "step") + 1e-9) + 1
+            step = positive(self.step, "step")
+            count = int((2 * ratio - 1) / step + 1e-9) + 1
             if count > _MAX_CANDIDATES:
                 raise ValueError(
                     f"step gives {count} cost factors; the limit is {_MAX_CANDIDATES}."
                 )
-            return 1.0 + self.step * np.arange(count)
+            return 1.0 + step * np.arange(count)
         if self.step is not None:
             raise ValueError("Give either cost_factors or step, not both.")
         if isinstance(self.cost_factors, str):

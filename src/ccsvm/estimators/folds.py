@@ -44,7 +44,7 @@ def checked_groups(groups: Any, count: int) -> np.ndarray:
 
 def _trainable(folds: Any, minority: np.ndarray) -> list[Fold]:
     def mixed(rows: np.ndarray) -> bool:
-        return 0 < np.count_nonzero(minority[rows]) < len(rows)
+        return bool(minority[rows].any() and not minority[rows].all())
 
     kept = [(train, test) for train, test in folds if mixed(train) and len(test)]
     return kept if kept and mixed(np.concatenate([test for _, test in kept])) else []

@@ -12,7 +12,7 @@ _BATCH_VALUES = 1 << 18
 
 
 def nearest_others(X: Any, rows: np.ndarray, count: int) -> np.ndarray:
-    """For each of `rows`, the `count` other rows of X that are nearest, or all if there are fewer."""
+    """For each of `rows`, the `count` nearest other rows of X, or all if there are fewer."""
     size, kernel = X.shape[0], Kernel("linear", 1.0)
     matrix = kernel.matrix(X, X, np.arange(size), np.float64, kernel.centre(X))
     half_norms = kernel.diagonal(X) / 2

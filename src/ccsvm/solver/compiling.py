@@ -11,9 +11,10 @@ import numpy as np
 from filelock import FileLock
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS: dict[str, Any] = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
 # For functions that only compiled code calls, and that are cached as part of it.
-helper = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+helper = numba.njit(**_HELPER_OPTIONS)
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -46,7 +46,8 @@ class Kernel:
         """A point to measure from, so that a large offset in the features costs no digits."""
         if self.name in ("poly", "precomputed") or sparse.issparse(X):
             return None
-        return X[:: max(1, len(X) // 256)].mean(axis=0)
+        sample = np.sort(X[:: max(1, len(X) // 16)], axis=0)
+        return sample[len(sample) // 2].copy()  # a median, which one far row cannot move
 
     def diagonal(self, X: Any) -> np.ndarray:
         """`K(x, x)` for each row, with the same offset as `product` has."""
@@ -206,12 +207,12 @@ class DenseKernelMatrix(KernelMatrix):
         self, X: np.ndarray, rows: np.ndarray, width: int, count: int
     ) -> tuple[np.ndarray, np.ndarray]:
         panels = aligned_empty((count // width, X.shape[1], width), self._dtype)
-        half_norms = np.zeros(count)
+        half_norms = np.zeros(count, self._dtype)
         source = X.view()
         source.flags.writeable = False  # one compiled version serves memory maps too
         task = partial(tiles.pack, panels, half_norms, source, rows, self._centre, self._scale)
         spread(task, len(panels), 60 * panels.size)
-        return panels, half_norms.astype(self._dtype, copy=False)
+        return panels, half_norms
 
     def _evaluate(
         self,

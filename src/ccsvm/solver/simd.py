@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 # Two registers' worth, so that consecutive operations do not wait for each other.
 VECTOR_BYTES = 128 if binding.get_host_cpu_features().get("avx512f") else 64
 _INDEX = ir.IntType(32)
+intrinsic: Callable[..., Any] = extending.intrinsic  # its own hints keep the `typing` argument
 
 
 def lanes(dtype: Any) -> int:
@@ -56,7 +57,9 @@ def _broadcast(context: Any, builder: Any, value: Any, kind: Any, vector: Vector
 def _call(builder: Any, name: str, *values: Any) -> Any:
     kind = values[0].type
     signature = ir.FunctionType(kind, [kind] * len(values))
-    full_name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
+    is_vector = isinstance(kind, ir.VectorType)
+    suffix = f"v{kind.count}{kind.element.intrinsic_name}" if is_vector else kind.intrinsic_name
+    full_name = f"llvm.{name}.{suffix}"
     return builder.call(
         cgutils.get_or_insert_function(builder.module, signature, full_name), values
     )
@@ -140,9 +143,9 @@ def decay_minus_one(builder: Any, exponent: Any) -> Any:
     return _call(builder, "fmuladd", power, builder.fmul(series, r), rest)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: Any) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [offset]), vector.as_pointer())
+def _address(context: Any, builder: Any, kind: Any, values: Any, vector: Any) -> Any:
+    data = context.make_array(kind)(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), vector.as_pointer())
 
 
 @intrinsic
@@ -161,7 +164,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
     vector = Vector(array.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, array, *values, context.get_value_type(vector))
+        address = _address(context, builder, array, values, context.get_value_type(vector))
         return builder.load(address, align=1)
 
     return vector(array, types.intp), emit
@@ -170,7 +173,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
 @intrinsic
 def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, array, *values[:2], values[2].type)
+        address = _address(context, builder, array, values, values[2].type)
         builder.store(values[2], address, align=1)
 
     return types.none(array, types.intp, Vector(array.dtype)), emit
@@ -182,11 +185,21 @@ def add_to_doubles(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         doubles = ir.VectorType(ir.DoubleType(), vector.lanes)
-        address = _address(context, builder, array, *values[:2], doubles)
+        address = _address(context, builder, array, values, doubles)
         total = builder.fadd(builder.load(address, align=1), builder.fpext(values[2], doubles))
         builder.store(total, address, align=1)
 
     return types.none(array, types.intp, vector), emit
+
+
+@intrinsic
+def add_square(typing: Any, total: Any, value: Any) -> Any:
+    """`total + value * value` for scalars, rounded exactly as `multiply_add` rounds a lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call(builder, "fmuladd", values[1], values[1], values[0])
+
+    return total(total, total), emit
 
 
 @intrinsic

@@ -10,6 +10,7 @@ import numpy as np
 from ccsvm.solver.compiling import compiled, helper
 from ccsvm.solver.simd import (
     absolute,
+    add_square,
     add_to_doubles,
     decay_minus_one,
     filled,
@@ -41,10 +42,13 @@ def pack(
             row = rows[min(panel * width + lane, rows.size - 1)]
             for feature in range(features):
                 panels[panel, feature, lane] = (X[row, feature] - centre[feature]) * scale
+        # Summed as `evaluate` sums a product, so that equal rows are at distance zero exactly.
         norms = half_norms[panel * width : (panel + 1) * width]
         for feature in range(features):
             for lane in range(width):
-                norms[lane] += 0.5 * np.float64(panels[panel, feature, lane]) ** 2
+                norms[lane] = add_square(norms[lane], panels[panel, feature, lane])
+        for lane in range(width):
+            norms[lane] *= 0.5
 
 
 @helper
