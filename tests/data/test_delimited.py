@@ -42,6 +42,8 @@ RESAVED = {
     "row numbers": lambda f: f.to_csv(),
     "title": lambda f: "Claims; first quarter, 2024\n\n" + plain(f),
     "padded title": lambda f: "Claims,,,,\nRows:,150,,,\n,,,,\n" + plain(f),
+    "title with commas": lambda f: "Claims, all, of, the, first, quarter\n" + plain(f),
+    "comment": lambda f: "# by Ann, Bo, Cy, Di, Ed\n" + plain(f),
     "sep line": lambda f: "sep=;\n" + plain(f, sep=";"),
     "group names": lambda f: ",money,time,,outcome\n" + plain(f),
     "units": lambda f: with_line(f, 1, ",EUR,days,,"),

@@ -1,7 +1,6 @@
 """The options that say what a file's task is, shared by the commands."""
 
 import functools
-import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
 from typing import Any
@@ -11,6 +10,8 @@ import click
 from ccsvm.errors import InputError
 
 Command = Callable[..., Any]
+
+_LARGEST_COST = 1e30
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ def _cost(text: str) -> float | str:
         cost = float(text)
     except ValueError:
         return text
-    if not (math.isfinite(cost) and cost > 0):
-        raise ValueError(f"a cost must be a finite number above 0, not {text}.")
+    if not 0 < cost <= _LARGEST_COST:
+        raise ValueError(f"a cost must be above 0 and at most {_LARGEST_COST:g}, not {text}.")
     return cost
 
 

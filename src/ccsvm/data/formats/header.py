@@ -41,10 +41,15 @@ def find_header(records: list[Record]) -> Header:
     resembles_data = 2 * typical.sum(axis=1) > typical[body].any(axis=0).sum()
 
     first_data = int(resembles_data.argmax()) if resembles_data.any() else len(records)
-    above = range(min(first_data, _MOST_TITLE_ROWS))
-    fullness = [len(set(text[row][filled[row]])) for row in above]
-    index = int(np.argmax(fullness)) if fullness else 0
-    if 2 * filled[index].sum() <= filled[body].any(axis=0).sum() and first_data < len(records):
+    used = filled[body].any(axis=0)
+
+    def suitability(row: int) -> tuple[int, bool, bool]:
+        cells, typical_cells = records[row][1], records[body][0][1]
+        names = set(text[row][filled[row] & used])
+        return len(names), len(cells) == len(typical_cells), not cells[0].startswith("#")
+
+    index = max(range(min(first_data, _MOST_TITLE_ROWS)), key=suitability, default=0)
+    if 2 * filled[index].sum() <= used.sum() and first_data < len(records):
         index = first_data  # only titles lie above, so the names are numbers or absent
     is_data = index == first_data and not _could_be_names(values[index], recurring[index])
     below = index + 1
