@@ -29,4 +29,4 @@ force_download: false
 download_timeout: 30
 download_attempts: 3
 
-job_per_fold_from_rows: 5000
+job_per_fold_from_rows: 10000

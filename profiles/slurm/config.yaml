@@ -6,6 +6,16 @@ jobs: 100
 cores: 4
 local-cores: 2
 
+# The jobs of a submission run in turn. This makes Snakemake add up their time and not their CPUs.
+resources:
+  turn: 1
+set-resource-scopes:
+  turn: local
+set-resources:
+  split: {turn: 1}
+  confidence: {turn: 1}
+  train: {turn: 1}
+
 # Each retry doubles the memory and the time.
 retries: 2
 latency-wait: 60
@@ -14,6 +24,7 @@ latency-wait: 60
 default-resources:
   mem_mb: 2000 * 2 ** (attempt - 1)
   runtime: 20 * 2 ** (attempt - 1)
+  disk_mb: 1000  # the default would look at every input of every job
   # slurm_account: my-account
   # slurm_partition: my-partition
 

@@ -8,7 +8,7 @@ from ccsvm.experiment.study import Study
 _PROCESS_MB = 700
 _KERNEL_CACHE_MB = 1500
 _FEATURE_COPIES = 12
-_START_MINUTES = 2
+_START_MINUTES = 1
 # Seconds of one plain fit per pair of rows, at 20 features, with a margin for slow nodes.
 _SECONDS_PER_PAIR = 4e-9
 _SECONDS_PER_FIT = 0.03

@@ -27,8 +27,8 @@ class Rows:
     def take(self, index: np.ndarray) -> "Rows":
         is_frame = isinstance(self.features, pd.DataFrame)
         features = self.features.iloc[index] if is_frame else self.features[index]
-        groups, cost_fn, cost_fp = (
-            values[index] if np.ndim(values) else values
-            for values in (self.groups, self.cost_fn, self.cost_fp)
+        groups = None if self.groups is None else self.groups[index]
+        cost_fn, cost_fp = (
+            cost[index] if np.ndim(cost) else cost for cost in (self.cost_fn, self.cost_fp)
         )
         return Rows(features, self.y[index], groups, cost_fn, cost_fp)

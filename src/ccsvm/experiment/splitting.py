@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from ccsvm.data import make_encoder
 from ccsvm.errors import InputError
 from ccsvm.experiment.artifacts import Arrays, as_frame, read_arrays, stored_rows, write_arrays
@@ -22,7 +20,7 @@ def split_task(task: str, split: str, settings: dict[str, Any]) -> None:
     stored = read_arrays(task)
     folds = outer_folds(stored_rows(stored["rows"]), stored["about"]["positive_label"], settings)
     parts = {
-        str(fold): _prepare_fold(stored["rows"], fold, *folds[fold], settings)
+        str(fold): _prepare_fold(stored["rows"], fold, folds[fold], settings)
         for fold in settings["folds"]
     }
     write_arrays(split, parts)
@@ -41,9 +39,8 @@ def outer_folds(rows: Rows, positive_label: str, settings: dict[str, Any]) -> li
     return folds
 
 
-def _prepare_fold(
-    task: Arrays, fold: int, train: np.ndarray, test: np.ndarray, settings: dict[str, Any]
-) -> Arrays:
+def _prepare_fold(task: Arrays, fold: int, indices: Fold, settings: dict[str, Any]) -> Arrays:
+    train, test = indices
     rows, categorical = stored_rows(task), task["categorical"]
     seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
     if settings["noise"] == "labels":

@@ -1,0 +1,46 @@
+"""Time the dry run of 100 data sets with 100 splits each, and count what it would submit.
+
+The sets are files with the sizes of the default ten, ten times over. A dry run does not parse them.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from ccsvm.experiment.paths import project_root
+from ccsvm.experiment.study import load_study
+
+ROW = b"0.5," * 19 + b"yes\n"
+
+
+def write_config(folder: Path) -> dict:
+    datasets = []
+    for number, like in enumerate(10 * list(load_study({}).datasets.values())):
+        (path := folder / f"set{number}.csv").write_bytes(ROW * like.rows)
+        datasets.append({"path": str(path)})
+    config = {"datasets": datasets, "folds": 5, "repeats": 20}
+    (folder / "config.json").write_text(json.dumps(config))
+    return config
+
+
+def main() -> None:
+    root = project_root()
+    with tempfile.TemporaryDirectory() as folder:
+        study = load_study(write_config(Path(folder)))
+        command = [
+            *(sys.executable, "-m", "snakemake", "--dry-run", "--quiet=rules"),
+            *(f"--snakefile={root / 'Snakefile'}", f"--profile={root / 'profiles/slurm'}"),
+            "--configfile=config.json",
+        ]
+        started = time.perf_counter()
+        subprocess.run(command, cwd=folder, check=True)
+        seconds = time.perf_counter() - started
+    groups = study.config["repeats"] * sum(len(study.fold_blocks(name)) for name in study.datasets)
+    print(f"Dry run: {seconds:.0f} s. Submissions for training: {groups}.")
+
+
+if __name__ == "__main__":
+    main()
