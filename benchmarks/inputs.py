@@ -11,6 +11,8 @@ from ccsvm.experiment.datasets import load_catalog
 from ccsvm.experiment.loading import read_catalogued
 from ccsvm.experiment.paths import project_root
 
+BUNDLED = project_root() / "resources" / "data"
+
 
 @dataclass
 class Case:
@@ -29,18 +31,17 @@ class Case:
         return f"{self.name} {len(self.y):,} x {self.X.shape[1]:,}, C {self.C:g}"
 
 
-def bundled_table(name):
-    """The features, as a data frame, and the labels of a bundled set."""
-    source = load_catalog()[name]
-    files = sorted((project_root() / "resources" / "data" / name).iterdir())
-    known = [known for file in source.files for known in file.checksums]
-    paths = [str(path) for wanted in known for path in files if path.name == wanted]
-    rows, _ = read_catalogued(paths, source.layout, source.tasks[name])
+def catalogued_table(task, folder=BUNDLED):
+    """A task's features, as a data frame, and labels, from `folder`/<source>/<file>."""
+    source = next(source for source in load_catalog().values() if task in source.tasks)
+    paths = [folder / source.name / name for file in source.files for name in file.checksums]
+    present = [str(path) for path in paths if path.exists()]
+    rows, _ = read_catalogued(present, source.layout, source.tasks[task])
     return rows.features.rename(columns=str), rows.y.astype(int)
 
 
 def bundled(name, C, seed):
-    features, y = bundled_table(name)
+    features, y = catalogued_table(name)
     return _case(name, make_encoder("none").fit_transform(features), y, len(y) // 5, C, seed)
 
 

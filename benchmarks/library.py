@@ -52,7 +52,7 @@ def single_fits(seed):
         peers = {"intelex": _fit_and_score(IntelSVC, case)}
         if len(case.y) <= _MAX_SVC_ROWS:
             peers["SVC"] = _fit_and_score(SVC, case)
-        # At a large C the peers' own rounding moves their scores, so compare relative to the spread.
+        # At a large C the peers' own rounding moves their scores, so allow them more.
         gap = min(np.abs(ours[2] - peer[2]).mean() / ours[2].std() for peer in peers.values())
         note = require_agreement(case, gap, 0.05 if case.C > 1000 else 0.005)
         for index, work in enumerate(["fit", "decision_function"]):

@@ -1,4 +1,4 @@
-"""The default study through Snakemake, beside the same study on `SVC`, imbalanced-learn and joblib."""
+"""The default study through Snakemake, beside the same on `SVC`, imbalanced-learn and joblib."""
 
 import sys
 import tempfile
@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 from benchmarks import plain_methods
-from benchmarks.inputs import bundled_table
+from benchmarks.inputs import catalogued_table
 from benchmarks.timing import Timing, require_agreement, timed_process
 from ccsvm.experiment.paths import project_root
 
@@ -42,7 +42,7 @@ def plain_fold(name, features, y, train, test, method, seed):
 
 def plain_study(names, seed):
     splitter = RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=seed)
-    tables = {name: bundled_table(name) for name in names}
+    tables = {name: catalogued_table(name) for name in names}
     results = Parallel(CORES, batch_size=1)(
         delayed(plain_fold)(name, features, y, train, test, method, seed + split)
         for name, (features, y) in tables.items()

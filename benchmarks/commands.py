@@ -1,0 +1,65 @@
+"""Time each ccsvm command on a small file and on one a hundred times larger.
+
+python benchmarks/commands.py [COMMAND...]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+TASK = ["--target", "y"]
+# The rows of the small file, and the arguments for a file.
+COMMANDS = {
+    "inspect": (10_000, lambda file: [file, *TASK]),
+    "curve": (10_000, lambda file: [file, *TASK, "--score", "x0", "--score", "x1"]),
+    "predict": (10_000, lambda file: ["model", file]),
+    "fit": (100, lambda file: [file, *TASK, "--model", f"{file}.model"]),
+    "run": (100, lambda file: [file, *TASK, "--methods", "cs_svm,ccs_svm", "--dir", f"{file}.d"]),
+}
+# In a process of its own, since a child's peak memory starts from its parent's.
+WRITE_TABLE = """
+import sys, numpy, pyarrow, pyarrow.csv
+from sklearn.datasets import make_classification
+
+X, y = make_classification(int(sys.argv[1]), 9, n_informative=5, weights=[0.9], random_state=0)
+columns = {f"x{index}": column.round(4) for index, column in enumerate(X.T)}
+columns |= {"kind": numpy.array(list("abcd"))[numpy.arange(len(y)) % 4], "y": y}
+pyarrow.csv.write_csv(pyarrow.table(columns), sys.argv[2])
+"""
+
+
+def table(rows: int) -> str:
+    name = f"{rows}.csv"
+    if not Path(name).exists():
+        subprocess.run([sys.executable, "-c", WRITE_TABLE, str(rows), name], check=True)
+    return name
+
+
+def measure(*arguments: str) -> str:
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        ["ccsvm", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: ccsvm {' '.join(arguments)}")
+    return f"{time.perf_counter() - started:.2f} s, {usage.ru_maxrss / 1024:.0f} MB"
+
+
+def main(names: list[str]) -> None:
+    # This also compiles the solver, if it is the first fit since installing.
+    measure("fit", table(1000), *TASK, "--model", "model")
+    print(f"--help: {measure('--help')}")
+    for name in names:
+        small, arguments = COMMANDS[name]
+        for rows in (small, 100 * small):
+            print(f"{name}, {rows:,} rows: {measure(name, *arguments(table(rows)))}", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main(sys.argv[1:] or list(COMMANDS))
