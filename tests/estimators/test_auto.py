@@ -62,7 +62,7 @@ def test_costs_per_row_beat_their_mean():
     fitted = AutoCostSVC(cost_fp=1).fit(X, y, cost_fn=amounts)
     decisions = fitted.predict(X_new, cost_fn=new_amounts), fitted.predict(X_new)
     by_row, by_mean, least = (
-        cost_sensitive_error(y_new, flagged, cost_fn=new_amounts, cost_fp=1)
+        np.where(flagged, 1 - truth, truth * new_amounts).mean()  # the expected cost
         for flagged in (*decisions, truth > 1 / (1 + new_amounts))
     )
     assert by_row < 1.15 * least < by_mean

@@ -142,7 +142,9 @@ def test_boosting_does_not_divide_c_by_the_rows():
 
 
 def test_ramoboost_ranks_rows_as_the_plain_version_does():
-    ours = ccsvm.RAMOBoostClassifier(**SETTINGS).fit(X, y).decision_function(X)
+    model = ccsvm.RAMOBoostClassifier(**SETTINGS).fit(X, y)
+    ours = model.decision_function(X)
+    np.testing.assert_allclose(model.training_scores_, ours, atol=1e-3)
     assert np.corrcoef(ours, plain.ramoboost(X, y, **SETTINGS, seed=0)(X))[0, 1] > 0.97
 
 

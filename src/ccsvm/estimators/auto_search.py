@@ -50,7 +50,9 @@ class Search:
         cache_size: float,
     ) -> None:
         self._views, self._positive, self._costs = views, positive, costs
-        self._relative_costs = np.maximum(costs / class_means(costs, positive), _MIN_RELATIVE_COST)
+        # The root, or the few dearest rows would decide the whole fit.
+        roots = np.sqrt(np.maximum(costs / class_means(costs, positive), _MIN_RELATIVE_COST))
+        self._relative_costs = roots / class_means(roots, positive)
         everything = np.arange(len(positive))
         # A class too small to split leaves only the training rows to judge by.
         self._folds, self._cache_size = folds or [(everything, everything)], cache_size

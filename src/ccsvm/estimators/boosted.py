@@ -48,7 +48,7 @@ class BoostedCostSVC(KernelClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to rows X with two labels y."""
         one_of(self.voting, "voting", ("hard", "margin"))
-        problem = self._problem(X, y, shared=True)
+        problem = self._problem(X, y)
         self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
         bounds = positive(self.C, "C") * problem.cost(self.cost_factor_)
         members = list(self._boost(problem, bounds))

@@ -22,7 +22,8 @@ class RAMOBoostClassifier(BinaryClassifier):
     A drawn minority row seeds synthetic ones in proportion to `sigmoid(alpha * delta)`, where
     delta counts majority rows among its `k_rank` nearest, and moves toward one of its
     `k_neighbors` nearest drawn minority rows. Members are RBF SVMs with `C`, `gamma`, `tol` and
-    `cache_size`, or clones of `estimator`. Fitted: `estimators_` and `estimator_weights_`.
+    `cache_size`, or clones of `estimator`. Fitted: `estimators_`, `estimator_weights_`, and
+    `training_scores_`, which is `decision_function` at the training rows.
     """
 
     def __init__(
@@ -56,34 +57,32 @@ class RAMOBoostClassifier(BinaryClassifier):
         minority, random = self._find_minority(second), generator(self.random_state)
         self.gamma_ = make_kernel(X, "rbf", self.gamma).gamma
         ranks, weights = self._ranks(X, minority), np.ones(len(second))
-        self.estimators_, votes = [], []
+        members = []
         for _ in range(positive(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
             if has_both_classes(counts, minority):
                 member, leaning = self._round(X, second, minority, counts, ranks, random)
                 right = (1 + np.where(second, leaning, -leaning)) / 2
                 if (vote := log_odds(min(0.5, np.average(1 - right, weights=weights)))) > 0:
-                    self.estimators_.append(member)
-                    votes.append(vote)
+                    members.append((member, leaning, vote))
                     weights *= np.exp(-vote * right)
                     weights /= weights.max()
                     continue
             weights[:] = 1
-        if not votes:  # no draw beat chance, so one member on all rows stands alone
-            member, _ = self._round(X, second, minority, np.ones(len(second), int), ranks, random)
-            self.estimators_, votes = [member], [1.0]
+        if not members:  # no draw beat chance, so one member on all rows stands alone
+            counts = np.ones(len(second), int)
+            members = [(*self._round(X, second, minority, counts, ranks, random), 1.0)]
+        self.estimators_, leanings, votes = map(list, zip(*members, strict=True))
         self.estimator_weights_ = np.array(votes)
+        self.training_scores_ = np.average(leanings, axis=0, weights=votes)
         self.converged_ = all(getattr(member, "converged_", True) for member in self.estimators_)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The members' weighted mean of `2 * probability - 1`, which rises with `classes_[1]`."""
         X = scoring_data(self, X)
-        pairs = zip(self.estimators_, self.estimator_weights_, strict=True)
-        return (
-            sum(vote * _leaning(member, X) for member, vote in pairs)
-            / self.estimator_weights_.sum()
-        )
+        leanings = [_leaning(member, X) for member in self.estimators_]
+        return np.average(leanings, axis=0, weights=self.estimator_weights_)
 
     def _ranks(self, X: Any, minority: np.ndarray) -> np.ndarray:
         """Each row's appeal as a seed: zero in the majority, highest where it is surrounded."""

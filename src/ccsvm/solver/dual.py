@@ -1,5 +1,9 @@
 """The SVM dual with a bound per row, solved by SMO on one working set after another."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
 import numpy as np
 
 from ccsvm.solver import smo
@@ -11,10 +15,12 @@ from ccsvm.solver.simd import lanes, padded
 _DEFAULT_MAX_STEPS = 50_000_000
 _STEPS_PER_ROUND = 200_000  # Ctrl-C is noticed between rounds
 _MIN_NEW_ROWS = 128
+_MEDIUM_BLOCK_ROWS = 1600  # solved whole once a working set has found many support vectors
 _GAP_SHARE, _LATE_GAP_SHARE, _WHOLE_GAP_SHARE = 0.1, 0.02, 1e-5
 _STEPS_PER_ROW = 4  # between looks at whether a Newton step is due
 _TOLERANCE_SHARE = 0.9  # the rest of `tol` is left for rounding
 _PROBE_ROWS = 16
+_MOSTLY_ACTIVE = 0.85
 _FLOAT32_ATTEMPTS = 3
 _FLOAT32_EPS = float(np.finfo(np.float32).eps)
 
@@ -80,18 +86,39 @@ class Dual:
 
     def _descend(self) -> None:
         target = _TOLERANCE_SHARE * self.tol
-        while (gap := self._gap()) > target and self.steps < self._max_steps:
-            rows, share = self._working_set()
-            if not self._improve(rows, max(0.9 * target, share * gap)):
-                break  # `tol` is finer than the numbers can resolve
+        with self._residual_updates() as update:
+            while (gap := self._gap()) > target and self.steps < self._max_steps:
+                rows, share = self._working_set()
+                change = self._improve(rows, max(0.9 * target, share * gap))
+                if not len(moved := change.nonzero()[0]):
+                    break  # `tol` is finer than the numbers can resolve
+                update(rows[moved], change[moved])
         self.converged = gap <= target
+
+    @contextmanager
+    def _residual_updates(self) -> Iterator[Callable[[np.ndarray, np.ndarray], None]]:
+        """A cold start moves each variable several times, so idle rows wait for its end."""
+        gram, active = self.gram, self._active
+        if gram.stores_rows or len(active) > _MOSTLY_ACTIVE * gram.size or self.coef.any():
+            yield partial(gram.add_product, totals=self._residual)
+            return
+        among_active = gram.against(active, gram.dtype)
+
+        def update(rows: np.ndarray, weights: np.ndarray) -> None:
+            self._residual[active] += among_active.product(rows, weights)
+
+        yield update
+        idle, support = (self._lower == self._upper).nonzero()[0], self.support
+        self._residual[idle] -= gram.against(idle, gram.dtype).product(support, self.coef[support])
 
     def _working_set(self) -> tuple[np.ndarray, float]:
         """The free variables and the worst violators on each side, and the share of the gap at
         which the rows left out should have their say."""
         if self.gram.is_one_block:
             return np.arange(self.gram.size), _WHOLE_GAP_SHARE  # one block for all related fits
-        if len(self._active) <= SMALL_BLOCK_ROWS:
+        crowded = np.count_nonzero(self.coef) > _MIN_NEW_ROWS
+        medium = min(_MEDIUM_BLOCK_ROWS, self.gram.max_block_rows)
+        if len(self._active) <= (medium if crowded else SMALL_BLOCK_ROWS):
             return self._active, _WHOLE_GAP_SHARE
         free = (self._rising + self._falling == 0).nonzero()[0]
         count = max(_MIN_NEW_ROWS, len(free) // 4, int(2 * len(self._active) ** 0.5))
@@ -110,8 +137,8 @@ class Dual:
             chosen[movable] = True
         return chosen.nonzero()[0], _GAP_SHARE if gap_left_out > 0 else _LATE_GAP_SHARE
 
-    def _improve(self, rows: np.ndarray, target_gap: float) -> bool:
-        """Optimise `rows` with the rest held still, and say whether anything moved."""
+    def _improve(self, rows: np.ndarray, target_gap: float) -> np.ndarray:
+        """Optimise `rows` with the rest held still, and return how much each coefficient fell."""
         block = self.gram.block(rows)
         scratch = aligned_empty((5, block.shape[1]), block.dtype)
         coef, residual = self.coef[rows], self._residual[rows] - self.intercept
@@ -126,9 +153,7 @@ class Dual:
                 last_jump = self.steps
         change = self.coef[rows] - coef
         self.coef[rows] = coef
-        moved = change.nonzero()[0]
-        self.gram.add_product(rows[moved], change[moved], self._residual)
-        return len(moved) > 0
+        return change
 
     def _confirmed(self) -> bool:
         """Check in float64 the rows nearest to a violation, and all that rounding could hide."""
@@ -147,7 +172,8 @@ class Dual:
     def _recompute(self, rows: np.ndarray) -> np.ndarray:
         """Replace the residuals of `rows` by exact ones, and return how far they moved."""
         support = self.support
-        exact = self.signs[rows] - self.gram.exact_product(support, self.coef[support], rows)
+        sums = self.gram.against(rows, np.float64).product(support, self.coef[support])
+        exact = self.signs[rows] - sums
         error = np.abs(exact - self._residual[rows])
         self._residual[rows] = exact
         return error

@@ -35,7 +35,7 @@ class Gram:
     def _start(self, dtype: Any) -> None:
         self.dtype = dtype
         with np.errstate(over="ignore"):
-            self._matrix = self._against(np.arange(self.size), dtype)
+            self._matrix = self.against(np.arange(self.size), dtype)
             sizes = self._matrix.magnitudes()
             # Per row, the size of the numbers whose rounding reaches its kernel values.
             self.magnitudes = sizes + sizes.mean()
@@ -75,13 +75,12 @@ class Gram:
                 slots = self._cache.fetch(rows[batch])
                 add_stored(self._cache.stored, slots, weights[batch], totals)
 
-    def exact_product(self, rows: np.ndarray, weights: np.ndarray, at: np.ndarray) -> np.ndarray:
-        """`weights @ K[rows][:, at]` in float64."""
-        totals = np.zeros(padded(len(at)))
-        self._against(at, np.float64).add_product(rows, weights, totals)
-        return totals[: len(at)]
+    @property
+    def stores_rows(self) -> bool:
+        return self.is_one_block or self._cache is not None
 
-    def _against(self, columns: np.ndarray, dtype: Any) -> KernelMatrix:
+    def against(self, columns: np.ndarray, dtype: Any) -> KernelMatrix:
+        """The kernel between every row and `columns`, past the cache."""
         return self.kernel.matrix(self.X, self.X, columns, dtype, self.centre)
 
     def _new_block(self, rows: np.ndarray) -> np.ndarray:
@@ -99,7 +98,7 @@ class Gram:
                 partial(tiles.gather, block, cache.stored, slots, rows), count, _GATHER_WORK * size
             )
         if len(missing):
-            matrix = self._matrix if count == self.size else self._against(rows, self.dtype)
+            matrix = self._matrix if count == self.size else self.against(rows, self.dtype)
             matrix.fill(rows[missing], block, missing)
         return block
 

@@ -139,6 +139,12 @@ class KernelMatrix:
             values = self._values(rows[batch])
             totals[: len(self._columns)] += np.einsum("i,ij->j", weights[batch], values)
 
+    def product(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """`weights @ matrix[rows]`."""
+        totals = np.zeros(padded(len(self._columns)))
+        self.add_product(rows, weights, totals)
+        return totals[: len(self._columns)]
+
     def _batch_size(self) -> int:
         return max(1, _BATCH_VALUES // len(self._columns))
 
