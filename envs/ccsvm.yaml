@@ -1,5 +1,5 @@
 # For `snakemake --sdm conda`. The versions are those of requirements.txt; a test holds them equal.
-# Python is not listed: Snakemake adds its own version, since most jobs run in its process.
+# Python is not listed: Snakemake adds its own version, since jobs run on its interpreter.
 channels:
   - conda-forge
 dependencies:

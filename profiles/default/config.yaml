@@ -1,6 +1,6 @@
 # Snakemake finds this profile by itself.
 
-# Most jobs take less time than importing scikit-learn, so they share one process.
+# Most jobs take less time than starting Snakemake again, so its threads hand them to reused workers.
 force-use-threads: true
 scheduler: greedy
 

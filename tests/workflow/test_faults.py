@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -55,6 +56,15 @@ def test_a_failing_method_is_named_and_other_work_is_kept(empty):
         ("ecoli", "own"),
     }
     assert not (empty.results / "metrics.csv").exists()
+
+
+def test_a_method_that_crashes_its_process_costs_only_its_own_job(empty):
+    crash = FAILS_ON_GLASS.replace('raise ArithmeticError("nine features")', "os._exit(9)")
+    (empty.path / "own.py").write_text(f"import os\n{crash}")
+    empty.config |= {"methods": ["own", "svm"], "definitions": {"own": {"estimator": "own.Model"}}}
+    output = empty.run(succeeds=False)
+    assert re.search("dataset=glass method=own .* its process died", output)
+    assert len(empty.fits()) == 3
 
 
 def test_a_damaged_intermediate_is_rebuilt(finished, undisturbed):

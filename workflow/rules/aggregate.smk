@@ -22,6 +22,6 @@ rule aggregate:
             {},
             1,
             **input,
-            outputs=output,
+            outputs=dict(output.items()),
             **params,
         )

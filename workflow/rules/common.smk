@@ -1,4 +1,3 @@
-import shlex
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,8 +6,6 @@ from pathlib import Path
 LIBRARY = Path(workflow.snakefile).absolute().parents[2] / "src"
 if (LIBRARY / "ccsvm").is_dir():
     sys.path.insert(0, str(LIBRARY))
-    library_path = shlex.quote(str(LIBRARY)).replace("{", "{{").replace("}", "}}")
-    shell.prefix(f"set -euo pipefail; export PYTHONPATH={library_path}; ")
 # So that a method can come from a module in the working directory.
 sys.path.append(str(Path.cwd()))
 
@@ -37,7 +34,6 @@ session = Session(study)
 RESULTS = study.results
 LOGS = f"{RESULTS}/logs"
 WORK = f"{RESULTS}/work"
-CONDA_ENV = "../../envs/ccsvm.yaml"
 
 PROVENANCE = ".snakemake/ccsvm.provenance"
 RAW = "resources/downloads/{origin}/{source}/{file}"

@@ -47,13 +47,17 @@ rule draw_set_figures:
         expand(SET_FIGURE, kind=contents.SET_FIGURES, dataset=study.clean_datasets, to="pdf"),
     log:
         f"{LOGS}/draw_set_figures.log",
-    conda:
-        CONDA_ENV
     params:
         code=source_hash("reporting/figures"),
         captions=contents.CAPTIONS,
-    script:
-        "../scripts/draw_set_figures.py"
+    run:
+        run_job(
+            "ccsvm.reporting.figures.draw_set_figures",
+            log,
+            {},
+            1,
+            folder=Path(input.manifest).parent,
+        )
 
 
 rule draw_overview:
@@ -72,10 +76,15 @@ rule draw_overview:
         ),
     log:
         f"{LOGS}/draw_overview.log",
-    conda:
-        CONDA_ENV
     params:
         code=source_hash("reporting/figures"),
         captions=contents.CAPTIONS,
-    script:
-        "../scripts/draw_overview.py"
+    run:
+        run_job(
+            "ccsvm.reporting.figures.draw_overview",
+            log,
+            {},
+            1,
+            folder=Path(input.manifest).parent,
+            boundary_example=input.boundary or None,
+        )

@@ -15,6 +15,7 @@ rule average_curves:
         CURVES,
     log:
         f"{LOGS}/average_curves.log",
+    threads: 2
     resources:
         mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
     params:
@@ -24,8 +25,9 @@ rule average_curves:
             "ccsvm.reporting.curves.write_curves",
             log,
             {},
-            1,
+            threads,
             folder=Path(input.manifest).parent,
+            threads=threads,
         )
 
 

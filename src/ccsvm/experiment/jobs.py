@@ -1,20 +1,19 @@
-"""Running a stage as a job: in a thread of Snakemake's process, or alone on a cluster node."""
+"""Running a stage as a job, with a log that names the cause of a failure."""
 
 import pkgutil
-import threading
 import traceback
+import warnings
 from collections.abc import Mapping
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from ccsvm.errors import InputError
-from ccsvm.experiment.thread_warnings import collected_warnings
+from ccsvm.experiment.workers import call_in_worker
 
 FAILURE_PREFIX = "Failed: "
-# Threads that enter a package through different modules can each get half of the other's.
-_IMPORT_LOCK = threading.Lock()
 
 
 class JobFailedError(Exception):
@@ -24,21 +23,36 @@ class JobFailedError(Exception):
 def run_job(
     stage: str, log: Any, wildcards: Mapping[str, str], threads: int, /, **arguments: Any
 ) -> None:
-    """Call the function at import path `stage`, with its warnings and failure going to `log`."""
-    log = Path(str(log))
-    log.write_text("")
-    with collected_warnings() as warnings:
+    """Call the function at import path `stage`, with all that it prints going to `log`."""
+    log, arguments = Path(str(log)), {name: _plain(value) for name, value in arguments.items()}
+    try:
+        cause = call_in_worker(f"{__name__}.run_stage", stage, log, threads, arguments)
+    except InputError as error:
+        cause = str(error)
+    if cause is not None:
+        job = [stage.rpartition(".")[2], *map("=".join, wildcards.items())]
+        line = " ".join(f"{FAILURE_PREFIX}{' '.join(job)}: {cause} (log: {log})".split())
+        with log.open("a", encoding="utf-8") as file:
+            print(f"\n{line}", file=file)
+        raise JobFailedError(line)
+
+
+def run_stage(stage: str, log: Path, threads: int, arguments: dict[str, Any]) -> str | None:
+    """In a worker: the cause of the failure, or None."""
+    from ccsvm.solver.threads import limit_threads  # joblib is slow to import
+
+    with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
         try:
-            _call(stage, threads, arguments)
+            function = pkgutil.resolve_name(stage)
+            # BLAS sums in another order on more threads; our own threads do not change results.
+            # Entering `catch_warnings` shows again what an earlier job has already warned of.
+            with threadpool_limits(1), limit_threads(threads), warnings.catch_warnings():
+                function(**arguments)
         except Exception as error:
-            job = [stage.rpartition(".")[2], *map("=".join, wildcards.items())]
-            cause = str(error) if isinstance(error, InputError) else repr(error)
-            line = f"{FAILURE_PREFIX}{' '.join(job)}: {cause} (log: {log})"
-            line = " ".join(line.split())
-            log.write_text(f"{traceback.format_exc()}{line}\n", encoding="utf-8")
-            raise JobFailedError(line) from None
-    notes = "".join(f"{kind.__name__}: {text}\n" for kind, text in warnings.items())
-    log.write_text(f"{notes}Done.\n", encoding="utf-8")
+            traceback.print_exc()
+            return str(error) if isinstance(error, InputError) else repr(error)
+        print("Done.")
+    return None
 
 
 def logged_failure(log: str) -> str | None:
@@ -47,12 +61,6 @@ def logged_failure(log: str) -> str | None:
     return lines[-1] if lines and lines[-1].startswith(FAILURE_PREFIX) else None
 
 
-def _call(stage: str, threads: int, arguments: dict[str, Any]) -> None:
-    with _IMPORT_LOCK:
-        from ccsvm import limit_threads
-
-        function = pkgutil.resolve_name(stage)
-        # BLAS sums in another order on more threads; our own threads do not change results.
-        threadpool_limits(1)
-    with limit_threads(threads):
-        function(**arguments)
+def _plain(value: Any) -> Any:
+    """Snakemake's own lists would make a worker import Snakemake."""
+    return list(value) if isinstance(value, list) else value

@@ -10,10 +10,10 @@ from filelock import FileLock, Timeout
 from ccsvm.errors import InputError
 from ccsvm.experiment.jobs import JobFailedError, logged_failure
 from ccsvm.experiment.study import Study
+from ccsvm.experiment.workers import call_in_worker, prepare_workers
 
 _SECONDS_BETWEEN_PROGRESS = 5
-# Fits release the GIL in many short calls, and would wait 5 ms to get it back after each.
-_GIL_SWITCH_SECONDS = 2e-4
+_FIRST_WORKERS = 2
 
 
 class Session(logging.Filter):
@@ -28,19 +28,17 @@ class Session(logging.Filter):
         self._failures: list[str] = []
 
     def start(self, logger: logging.Logger) -> None:
-        from ccsvm.experiment.checks import check_study
-
         try:
             self._lock.acquire()
         except Timeout:
             raise InputError(
                 f"another run is working in {Path.cwd()}; wait for it, or use another folder"
             ) from None
-        check_study(self._study)
+        prepare_workers(_FIRST_WORKERS, "ccsvm.experiment.training")
+        call_in_worker("ccsvm.experiment.checks.check_study", self._study)
         for folder in (self._study.results, "resources/downloads"):
             for left_by_kill in Path(folder).rglob(".partial-*"):
                 left_by_kill.unlink(missing_ok=True)
-        sys.setswitchinterval(_GIL_SWITCH_SECONDS)
         if not logger.isEnabledFor(logging.DEBUG):
             for handler in logger.handlers:
                 if getattr(handler, "stream", None) in (sys.stdout, sys.stderr):

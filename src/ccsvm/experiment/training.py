@@ -2,6 +2,7 @@
 
 import json
 import time
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,6 @@ from ccsvm.experiment.scores import (
     positive_score,
     predict_rows,
 )
-from ccsvm.experiment.thread_warnings import collected_warnings
 from ccsvm.metrics import cost_curve
 
 _FLOATS, _LABELS = pa.list_(pa.float64()), pa.list_(pa.int8())
@@ -83,12 +83,17 @@ def train_fold(
         return fit_method(method, part, seed, encoder, confidence)
 
     started = time.perf_counter()
-    with collected_warnings() as categories:
+    with warnings.catch_warnings(record=True) as caught:
         model = fit(train, confidence)
     seconds = time.perf_counter() - started
+    categories = {warning.category: warning.message for warning in caught}
+    for category, message in categories.items():
+        print(f"Fold {fold}: {category.__name__}: {message}")
 
     if settings["threshold_folds"]:
         train_scores = out_of_fold_scores(fit, train, settings["threshold_folds"], seed)
+    elif hasattr(model, "training_scores_"):
+        train_scores = model.training_scores_
     else:
         train_scores = positive_score(model, train.features)
     threshold = 0.0 if picks_threshold(model) else choose_threshold(train, train_scores)

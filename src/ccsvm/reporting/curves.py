@@ -1,7 +1,9 @@
 """Every curve that figures and tables show, averaged over folds and stored once."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,26 +20,31 @@ _GRID = np.linspace(0, 1, 201)
 Curve = tuple[str, str, dict[str, np.ndarray]]
 
 
-def write_curves(folder: str | Path) -> None:
+def write_curves(folder: str | Path, threads: int = 1) -> None:
     """Add `curves.parquet` to a folder of results."""
     results = Results(folder)
     scored = results.predictions.groupby(KEY, observed=True).indices
-    curves = [
-        pd.DataFrame({"kind": kind, "dataset": dataset, "method": method, **points})
-        for dataset in results.clean_sets
-        for kind, method, points in _curves_of_set(results, dataset, scored)
-    ]
+    fits = {dataset: results.fits.loc[[dataset]] for dataset in results.clean_sets}
+
+    def frames(dataset: str) -> list[pd.DataFrame]:
+        return [
+            pd.DataFrame({"kind": kind, "dataset": dataset, "method": method, **points})
+            for kind, method, points in _curves_of_set(results, fits[dataset], scored)
+        ]
+
+    with ThreadPoolExecutor(threads) as pool:
+        curves = pd.concat(chain.from_iterable(pool.map(frames, fits)))
     with atomic_path(results.folder / CURVES_FILE) as path:
-        pd.concat(curves).to_parquet(path, index=False, write_page_checksum=True)
+        curves.to_parquet(path, index=False, write_page_checksum=True)
 
 
 def _curves_of_set(
-    results: Results, dataset: str, scored: dict[tuple, np.ndarray]
+    results: Results, fits_of_set: pd.DataFrame, scored: dict[tuple, np.ndarray]
 ) -> Iterator[Curve]:
     columns = [results.predictions[name].to_numpy() for name in ("y_true", "score", "row")]
     hindsight: dict[str, list[Fold]] = {}
     trained: dict[str, list[Fold]] = {}
-    for method, fits in results.fits.loc[[dataset]].groupby("method", sort=False):
+    for method, fits in fits_of_set.groupby("method", sort=False):
         tests = [tuple(column[scored[key]] for column in columns) for key in fits.index]
         rules = zip(fits["train_probability_cost"], fits["train_thresholds"], strict=True)
         hindsight[method] = [Fold(y, score, rows) for y, score, rows in tests]
