@@ -5,12 +5,14 @@ resources/downloads after the `modern_development` experiment.
 """
 
 import sys
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.inputs import catalogued_table
 from ccsvm import AutoCostSVC
@@ -18,7 +20,7 @@ from ccsvm.data import make_encoder
 from ccsvm.estimators import auto_search
 from ccsvm.experiment.paths import read_project_yaml
 from ccsvm.experiment.study import load_study
-from ccsvm.metrics import classification_metrics
+from ccsvm.metrics import gmean
 
 
 def first_settings(keep):
@@ -38,36 +40,47 @@ VARIANTS = {
     "one cost factor": without_refinement("cost_power"),
     "no confidence weights": without_refinement("confidence_power"),
     "the best setting alone": ("auto._MEMBERS", 1),
+    "inner folds drawn once": ("auto._MAX_REPEATS", 1),
 }
 
 
-def score(variant, task, folder):
+def heavy_tails(X, random):
+    return np.exp(2 * X.clip(-20, 20))
+
+
+def noise_columns(X, random):
+    return np.hstack([X, random.normal(size=(len(X), 50))])
+
+
+# Ranks and feature weights are meant for faults that the development tasks rarely have.
+TABLES = {
+    "as they are": lambda X, random: X,
+    "heavy tails": heavy_tails,
+    "50 noise columns": noise_columns,
+}
+
+
+def score(variant, table, task, folder):
     features, y = catalogued_table(task, folder)
     name, value = VARIANTS[variant]
     results = []
-    for train, test in RepeatedStratifiedKFold(n_repeats=2, random_state=2).split(features, y):
-        X = make_encoder("none").fit(features.iloc[train]).transform(features)
+    for train, test in StratifiedKFold(shuffle=True, random_state=2).split(features, y):
+        X = make_encoder("standard").fit(features.iloc[train]).transform(features)
+        X = TABLES[table](X, np.random.default_rng(0))
         with patch(f"ccsvm.estimators.{name}", value):
             scores = AutoCostSVC().fit(X[train], y[train]).decision_function(X[test])
-        results.append(classification_metrics(y[test], scores, scores > 0))
-    return {"variant": variant, "task": task, **pd.DataFrame(results)[["gmean", "auc"]].mean()}
+        results.append(gmean(y[test], scores > 0))
+    return {"variant": variant, "table": table, "task": task, "gmean": 100 * np.mean(results)}
 
 
 def main(folder):
     tasks = load_study(read_project_yaml("config/modern_development.yaml")).datasets
-    rows = Parallel(-1)(delayed(score)(v, task, folder) for v in VARIANTS for task in tasks)
-    table = pd.DataFrame(rows).pivot(index="task", columns="variant")
-    change = table.gmean.sub(table.gmean.everything, axis=0)
-    summary = {
-        "G-mean": table.gmean.mean(),
-        "change": change.mean(),
-        "its standard error": change.sem(),
-    }
-    print(
-        pd.DataFrame({**summary, "AUC": table.auc.mean()})
-        .loc[list(VARIANTS)]
-        .to_markdown(floatfmt=".4f")
-    )
+    rows = Parallel(-1)(delayed(score)(*job, folder) for job in product(VARIANTS, TABLES, tasks))
+    results = pd.DataFrame(rows).set_index(["variant", "table", "task"]).gmean
+    changes = results.sub(results["everything"]).groupby(["variant", "table"])
+    cells = changes.apply(lambda change: f"{change.mean():+.1f} ± {change.sem():.1f}").unstack()
+    cells.loc["everything"] = results["everything"].groupby("table").mean().map("{:.1f}".format)
+    print(cells.loc[list(VARIANTS), list(TABLES)].to_markdown(disable_numparse=True))
 
 
 if __name__ == "__main__":

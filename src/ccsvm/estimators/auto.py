@@ -6,16 +6,18 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
+from sklearn.utils import check_random_state
 
 from ccsvm.estimators.auto_search import Search, Setting
 from ccsvm.estimators.base import BinaryClassifier
 from ccsvm.estimators.calibration import fit_sigmoids
-from ccsvm.estimators.folds import checked_groups, stratified_folds
+from ccsvm.estimators.folds import Fold, checked_groups, stratified_folds
 from ccsvm.estimators.validation import positive, row_values, scoring_data, training_data
 from ccsvm.estimators.views import quantile_table, ranks, unit_scales
 from ccsvm.estimators.weighted import WeightedSVC
 
 _MEMBERS = 6
+_ROWS_TO_VALIDATE, _MAX_REPEATS = 4500, 3
 _MAX_DENSIFIED_VALUES = 1 << 26
 _NEAR_CERTAIN = 1e-12  # keeps scores finite where a cost is zero
 
@@ -59,7 +61,7 @@ class AutoCostSVC(BinaryClassifier):
         costs = self._costs(cost_fn, cost_fp, len(X))
         importance = _importance(is_positive, costs)
         groups = None if groups is None else checked_groups(groups, len(X))
-        folds = stratified_folds(self.cv, is_positive, groups, self.random_state)
+        folds = self._folds(is_positive, groups)
         self.quantiles_ = quantile_table(X)
         views = [X, ranks(X, self.quantiles_)]
         scales = [unit_scales(view) for view in views]
@@ -73,9 +75,8 @@ class AutoCostSVC(BinaryClassifier):
         rows, scores = search.mean_scores(chosen)
         calibration = fit_sigmoids(scores[None], is_positive[rows], np.ones(len(rows)))
         self.slope_, self.offset_ = float(calibration.slope[0]), float(calibration.offset[0])
-        if (
-            costs is None
-        ):  # where the classes are equally likely once balanced: steadier than a maximum
+        if costs is None:
+            # Where the classes are equally likely once balanced: steadier than the best G-mean.
             even = fit_sigmoids(scores[None], is_positive[rows], importance[rows])
             threshold = expit(self.offset_ - self.slope_ * even.offset[0] / even.slope[0])
         else:
@@ -98,6 +99,13 @@ class AutoCostSVC(BinaryClassifier):
     def predict(self, X: Any, cost_fn: Any = None, cost_fp: Any = None) -> np.ndarray:
         """The predicted label of each row; with costs, the one that is expected to cost less."""
         return self._labels(self.decision_function(X, cost_fn, cost_fp))
+
+    def _folds(self, is_positive: np.ndarray, groups: Any) -> list[Fold]:
+        """A small table is divided several times, since one division judges it by chance."""
+        repeats = np.clip(_ROWS_TO_VALIDATE // len(is_positive), 1, _MAX_REPEATS)
+        random = check_random_state(self.random_state)
+        divisions = (stratified_folds(self.cv, is_positive, groups, random) for _ in range(repeats))
+        return [fold for division in divisions for fold in division]
 
     def _positive_rows(self, second: np.ndarray) -> np.ndarray:
         if self.pos_label is None:

@@ -1,0 +1,73 @@
+"""The examples in the docs run as they are written, and their links lead somewhere."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from ccsvm.experiment.paths import project_root
+
+ROOT = project_root()
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
+PAGES = [page for page in PAGES if not page.parent.name.startswith(".")]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.fixture
+def shell(claims, tmp_path):
+    """Runs a script in a folder that holds the claims.csv of the examples."""
+    claims.assign(customer=np.arange(len(claims)) // 3).to_csv(tmp_path / "claims.csv", index=False)
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+    def run(script):
+        subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, check=True)
+
+    return run
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=name)
+def test_python_examples(page):
+    mpl.use("agg")
+    exec("\n".join(blocks(page, "python")), {})
+
+
+def test_commands_on_a_table(shell, tmp_path):
+    shell("\n".join(blocks(ROOT / "docs/own-data.md", "sh")))
+    scores = pd.read_csv(tmp_path / "scores.csv")
+    assert (scores.prediction[scores.fraud == "yes"] == "yes").mean() > 0.9
+    assert (tmp_path / "curves.png").exists() and (tmp_path / "results/report.html").exists()
+
+
+@pytest.mark.parametrize("text", blocks(ROOT / "docs/configuration.md", "yaml"), ids=["data", "method"])
+def test_configs(text, shell, tmp_path):
+    (tmp_path / "mine.yaml").write_text(text)
+    config = yaml.safe_load(text)
+    metrics = f"results/{config['name']}/metrics.csv"
+    shell(f"ccsvm run --configfile mine.yaml --config folds=3 repeats=1 -- {metrics}")
+    found = pd.read_csv(tmp_path / metrics)
+    assert found.dataset.nunique() == len(config["datasets"])
+    assert set(found.method) == set(config["methods"])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
