@@ -2,19 +2,10 @@
 executor: slurm
 jobs: 100
 
-# The most CPUs that one submission asks for, and those used on the login node.
-cores: 4
+# The jobs of a submission run in turn. With one core, Snakemake adds up their time and not their
+# CPUs; a large data set still gets several through its `cpus_per_task`.
+cores: 1
 local-cores: 2
-
-# The jobs of a submission run in turn. This makes Snakemake add up their time and not their CPUs.
-resources:
-  turn: 1
-set-resource-scopes:
-  turn: local
-set-resources:
-  split: {turn: 1}
-  confidence: {turn: 1}
-  train: {turn: 1}
 
 # Each retry doubles the memory and the time.
 retries: 2

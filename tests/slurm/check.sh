@@ -2,19 +2,20 @@
 # Runs a small experiment through profiles/slurm on a real one-node Slurm, cancels a job midway,
 # and compares the metrics with a local run's. Needs root, snakemake on PATH, and from Debian:
 # slurmctld slurmd slurm-client slurmdbd munge mariadb-server iproute2
+# Arguments go to both runs.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 
 # slurmdbd listens on every interface, so everything runs where there is only loopback.
 if [[ ${1:-} != --in-namespace ]]; then
-    exec unshare --net --mount "$0" --in-namespace
+    exec unshare --net --mount "$0" --in-namespace "$@"
 fi
 
 scratch=$(mktemp -d)
 source "$here/cluster.sh" "$scratch"
 finish() {
-    jobs -p | grep -qx "${workflow:-none}" && kill -INT "$workflow"
+    [[ -z ${workflow:-} ]] || kill -INT "$workflow" 2>/dev/null || true
     stop_cluster
     umount /etc/slurm || true
     rm -rf "$scratch"
@@ -22,8 +23,8 @@ finish() {
 trap finish EXIT
 start_cluster
 
-tiny=(snakemake --snakefile "$root/Snakefile" --configfile "$root/config/tiny.yaml")
-timeout --kill-after=10 900 "${tiny[@]}" --directory "$scratch/on-slurm" --cores 2 \
+tiny=(snakemake --snakefile "$root/Snakefile" --configfile "$root/config/tiny.yaml" "${@:2}")
+timeout --kill-after=10 900 "${tiny[@]}" --directory "$scratch/on-slurm" \
     --profile "$root/profiles/slurm" --slurm-init-seconds-before-status-checks 2 &
 workflow=$!
 
@@ -31,6 +32,7 @@ wait_until sh -c "ls $scratch/on-slurm/results/tiny/work/splits/*/*.npz"
 cancelled=$(squeue --noheader --states=RUNNING --format=%i | head -n 1)
 scancel "$cancelled"
 wait "$workflow"
+workflow=
 
 sacct --allocations --format=JobID,State,AllocCPUS,ReqMem,Timelimit,Elapsed
 sacct --allocations --noheader --jobs "$cancelled" --format=State | grep -q CANCELLED

@@ -10,6 +10,7 @@ rule confidence:
         "folds"
     threads: job_threads
     resources:
+        cpus_per_task=job_threads,
         mem_mb=job_mem_mb,
         runtime=job_minutes,
     params:

@@ -21,6 +21,7 @@ rule fit_boundary_example:
         BOUNDARY_EXAMPLE,
     log:
         f"{LOGS}/fit_boundary_example.log",
+    localrule: True
     params:
         code=source_hash("reporting/boundary.py"),
     run:

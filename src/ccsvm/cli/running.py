@@ -111,7 +111,7 @@ def _snakemake_options(given: Sequence[str], cores: str | None) -> list[str]:
         position = extra.index("--profile") + 1
         extra[position] = str(_shipped(extra[position], "profiles", "") or extra[position])
     if cores is None:
-        # On a cluster, --cores would cap all jobs together.
+        # On a cluster, the profile's own `cores` sizes the submissions.
         return extra if _CHOOSES_EXECUTOR & set(flags) else ["--cores", "all", *extra]
     if cores != "all" and not (cores.isdecimal() and int(cores) > 0):
         raise InputError(f"--cores is a number above 0, or all, not {cores!r}")

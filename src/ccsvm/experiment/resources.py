@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ccsvm.experiment.study import Study
 
-_PROCESS_MB = 700
+_PROCESS_MB = 1200  # a worker that compiles the solver, under three Snakemake processes
 _KERNEL_CACHE_MB = 1500
 _FEATURE_COPIES = 12
 _START_MINUTES = 1
