@@ -34,7 +34,8 @@ def without_refinement(name):
 VARIANTS = {
     "everything": first_settings(lambda setting: True),
     "no ranks": first_settings(lambda setting: not setting.ranked),
-    "no feature weights": first_settings(lambda setting: not setting.by_relevance),
+    "no feature weights": first_settings(lambda setting: setting.weighting != "relevance"),
+    "no whitening": first_settings(lambda setting: setting.weighting != "whitened"),
     "no Laplacian kernel": first_settings(lambda setting: setting.kernel == "rbf"),
     "one kernel width": without_refinement("gamma_factor"),
     "one cost factor": without_refinement("cost_power"),
@@ -52,11 +53,16 @@ def noise_columns(X, random):
     return np.hstack([X, random.normal(size=(len(X), 50))])
 
 
-# Ranks and feature weights are meant for faults that the development tasks rarely have.
+def shared_factor(X, random):
+    return X + 3 * random.normal(size=(len(X), 1))
+
+
+# Ranks, feature weights and whitening are meant for faults that the development tasks rarely have.
 TABLES = {
     "as they are": lambda X, random: X,
     "heavy tails": heavy_tails,
     "50 noise columns": noise_columns,
+    "a shared factor": shared_factor,
 }
 
 

@@ -52,7 +52,9 @@ def test_commands_on_a_table(shell, tmp_path):
     assert (tmp_path / "curves.png").exists() and (tmp_path / "results/report.html").exists()
 
 
-@pytest.mark.parametrize("text", blocks(ROOT / "docs/configuration.md", "yaml"), ids=["data", "method"])
+@pytest.mark.parametrize(
+    "text", blocks(ROOT / "docs/configuration.md", "yaml"), ids=["data", "method"]
+)
 def test_configs(text, shell, tmp_path):
     (tmp_path / "mine.yaml").write_text(text)
     config = yaml.safe_load(text)

@@ -47,6 +47,14 @@ def test_units_and_offsets_do_not_matter(model):
     np.testing.assert_allclose(rescaled, model.predict_proba(X_new), atol=0.005)
 
 
+def test_a_signal_under_a_shared_factor_is_found():
+    random = np.random.default_rng(3)
+    train, new = (rows + 20 * random.normal(size=(len(rows), 1)) for rows in (X, X_new))
+    fitted = AutoCostSVC().fit(train, y)
+    # The other three features estimate the factor, which leaves a variance of 4/3.
+    assert gmean(y_new, fitted.predict(new)) > norm.cdf(np.sqrt(3 / 4)) - 0.03
+
+
 def test_costs_set_the_threshold_and_come_near_the_least_possible():
     costly = AutoCostSVC(cost_fn=20, cost_fp=1).fit(X, y)
     paid, least = (

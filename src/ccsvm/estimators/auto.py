@@ -13,7 +13,7 @@ from ccsvm.estimators.base import BinaryClassifier
 from ccsvm.estimators.calibration import fit_sigmoids
 from ccsvm.estimators.folds import Fold, checked_groups, stratified_folds
 from ccsvm.estimators.validation import positive, row_values, scoring_data, training_data
-from ccsvm.estimators.views import quantile_table, ranks, unit_scales
+from ccsvm.estimators.views import quantile_table, ranks, unit_scales, weighted
 from ccsvm.estimators.weighted import WeightedSVC
 
 _MEMBERS = 6
@@ -25,8 +25,8 @@ _NEAR_CERTAIN = 1e-12  # keeps scores finite where a cost is zero
 class AutoCostSVC(BinaryClassifier):
     """A classifier for imbalanced tables that needs no tuning and no scaling.
 
-    It compares 36 settings on `cv` inner folds, averages the best six, and calibrates that average
-    on out-of-fold scores. `predict` gives `pos_label` (by default the minority) where its
+    It compares up to 42 settings on `cv` inner folds, averages the best six, and calibrates that
+    average on out-of-fold scores. `predict` gives `pos_label` (by default the minority) where its
     probability exceeds `threshold_`, and `decision_function` is zero there. The threshold aims at
     G-mean or, given `cost_fn` and `cost_fp`, is `cost_fp / (cost_fn + cost_fp)`. `fit`, `predict`
     and `decision_function` also take costs per row.
@@ -140,20 +140,21 @@ class AutoCostSVC(BinaryClassifier):
     ) -> None:
         self.estimators_, self.settings_, self.feature_weights_ = [], [], []
         for setting, C in chosen:
-            weights, Z, kernel, bounds = search.problem(setting)
+            weights, Z, kernel = search.space(setting)
+            bounds = search.bounds(setting, Z, kernel)
             member = WeightedSVC(
                 C=C, kernel=kernel.name, gamma=kernel.gamma, cache_size=self.cache_size
             )
             self.estimators_.append(member.fit(Z, y, sample_weight=bounds))
             self.settings_.append({**asdict(setting), "C": C})
-            self.feature_weights_.append(weights * scales[setting.ranked])
+            self.feature_weights_.append((weights.T * scales[setting.ranked]).T)
 
     def _log_odds(self, X: Any) -> np.ndarray:
         X = _dense(scoring_data(self, X))
         ranked = [setting["ranked"] for setting in self.settings_]
         views = [X, ranks(X, self.quantiles_) if any(ranked) else X]
         members = zip(self.estimators_, ranked, self.feature_weights_, strict=True)
-        scores = [svm.decision_function(views[view] * weights) for svm, view, weights in members]
+        scores = [svm.decision_function(weighted(views[view], w)) for svm, view, w in members]
         return self.slope_ * np.mean(scores, axis=0) + self.offset_
 
 

@@ -9,12 +9,13 @@ import numpy as np
 from ccsvm.estimators.calibration import fit_sigmoids
 from ccsvm.estimators.confidence import class_distances, class_means, linear_decay
 from ccsvm.estimators.folds import Fold
-from ccsvm.estimators.views import natural_gamma, relevances
+from ccsvm.estimators.views import natural_gamma, relevances, weighted, whitening
 from ccsvm.solver.dual import Dual
 from ccsvm.solver.gram import Gram
 from ccsvm.solver.kernels import Kernel
 
 _C_VALUES = (1.0, 4.0, 16.0)
+_MAX_WHITENED_FEATURES = 500
 _TOL = 0.02  # scores that only rank settings need no more
 _MIN_RELATIVE_COST = 0.01  # so that no fold loses a class
 
@@ -22,14 +23,17 @@ _MIN_RELATIVE_COST = 0.01  # so that no fold loses a class
 @dataclass(frozen=True)
 class Setting:
     ranked: bool = False
-    by_relevance: bool = False
+    weighting: str = "equal"  # or "relevance" or "whitened"
     kernel: str = "rbf"
     gamma_factor: float = 1.0
     cost_power: float = 1.0  # the cost factor is the class ratio to this power
     confidence_power: float = 0.0
 
 
-FIRST_SETTINGS = [Setting(*s) for s in product((False, True), (False, True), ("rbf", "laplacian"))]
+FIRST_SETTINGS = [
+    *(Setting(*s) for s in product((False, True), ("equal", "relevance"), ("rbf", "laplacian"))),
+    *(Setting(ranked, "whitened") for ranked in (False, True)),
+]
 REFINEMENTS: list[dict[str, Any]] = [
     {"gamma_factor": 4.0},
     {"gamma_factor": 0.25},
@@ -66,7 +70,8 @@ class Search:
 
     def run(self) -> None:
         """Try every view and kernel, then vary the best one."""
-        self._add(FIRST_SETTINGS)
+        narrow = self._views[0].shape[1] <= _MAX_WHITENED_FEATURES
+        self._add([first for first in FIRST_SETTINGS if narrow or first.weighting != "whitened"])
         best, _ = self.candidates[self.losses.argmin()]
         self._add([replace(best, **change) for change in REFINEMENTS])
 
@@ -74,14 +79,21 @@ class Search:
         """The validated rows, and the mean out-of-fold score of the chosen candidates there."""
         return self._validated, self._scores[chosen].mean(axis=0)
 
-    def problem(
-        self, setting: Setting, part: int = -1
-    ) -> tuple[np.ndarray, np.ndarray, Kernel, np.ndarray]:
-        """Feature weights, weighted rows, kernel and bounds at C = 1, from one part's labels."""
-        rows, view = self._parts[part], self._views[setting.ranked]
-        weights = self._relevances[part] if setting.by_relevance else np.ones(view.shape[1])
-        Z, positive = view * weights, self._positive[rows]
-        kernel = Kernel(setting.kernel, setting.gamma_factor * natural_gamma(Z, setting.kernel))
+    def space(self, setting: Setting, part: int = -1) -> tuple[np.ndarray, np.ndarray, Kernel]:
+        """Feature weights, weighted rows and kernel. Only relevance uses labels: one part's."""
+        view = self._views[setting.ranked]
+        if setting.weighting == "equal":
+            weights = np.ones(view.shape[1])
+        else:
+            weights = whitening(view) if setting.weighting == "whitened" else self._relevances[part]
+        Z = weighted(view, weights)
+        gamma = setting.gamma_factor * natural_gamma(Z, setting.kernel)
+        return weights, Z, Kernel(setting.kernel, gamma)
+
+    def bounds(self, setting: Setting, Z: np.ndarray, kernel: Kernel, part: int = -1) -> np.ndarray:
+        """Each row's bound at C = 1, which is zero outside the part."""
+        rows = self._parts[part]
+        positive = self._positive[rows]
         share = np.where(positive, positive.mean(), 1 - positive.mean())
         bounds = np.zeros(len(Z))
         bounds[rows] = self._relative_costs[rows] * (0.5 / share) ** setting.cost_power
@@ -89,25 +101,24 @@ class Search:
             distances = class_distances(kernel, Z[rows], positive)[0]
             confidence = linear_decay(distances, positive) ** setting.confidence_power
             bounds[rows] *= confidence / class_means(confidence, positive)
-        return weights, Z, kernel, bounds
+        return bounds
 
     def _add(self, settings: list[Setting]) -> None:
         scores = np.vstack([self._out_of_fold(setting) for setting in settings])
         rows = self._validated
         losses = fit_sigmoids(scores, self._positive[rows], self._costs[rows]).loss
         self.candidates += product(settings, _C_VALUES)
-        self._scores, self.losses = (
-            np.vstack([self._scores, scores]),
-            np.append(self.losses, losses),
-        )
+        self._scores = np.vstack([self._scores, scores])
+        self.losses = np.append(self.losses, losses)
 
     def _out_of_fold(self, setting: Setting) -> np.ndarray:
         signs, scores, gram = np.where(self._positive, 1.0, -1.0), [], None
+        shared = setting.weighting != "relevance"
         for part, (_, test) in enumerate(self._folds):
-            _, Z, kernel, bounds = self.problem(setting, part)
-            if gram is None or setting.by_relevance:
-                gram = Gram(kernel, Z, self._cache_size, shared=not setting.by_relevance)
-            dual = Dual(gram, signs, _TOL)
+            if gram is None or not shared:
+                _, Z, kernel = self.space(setting, part)
+                gram = Gram(kernel, Z, self._cache_size, shared)
+            dual, bounds = Dual(gram, signs, _TOL), self.bounds(setting, Z, kernel, part)
             scores.append([dual.solve(C * bounds, confirm=False).scores()[test] for C in _C_VALUES])
             self.converged &= dual.converged
         return np.hstack(scores)

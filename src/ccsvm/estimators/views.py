@@ -1,8 +1,11 @@
-"""The ways in which AutoCostSVC looks at features: as values or ranks, and by relevance."""
+"""The ways in which AutoCostSVC looks at features: as values or ranks, weighted or whitened."""
 
 import numpy as np
 
+from ccsvm.solver.threads import one_blas_thread
+
 _MAX_QUANTILES = 2048
+_SHRINKAGE = 0.02  # of the mean variance; keeps rounding noise from being stretched
 
 
 def quantile_table(X: np.ndarray) -> np.ndarray:
@@ -41,6 +44,22 @@ def relevances(X: np.ndarray, positive: np.ndarray, parts: list[np.ndarray]) -> 
         lead = np.abs(steps[order].cumsum(axis=1)[:, :-1])
         result.append(lead.max(axis=1, where=ends_a_tie, initial=1e-6))
     return np.array(result)
+
+
+def whitening(X: np.ndarray) -> np.ndarray:
+    """A matrix that decorrelates the features, so that what many of them repeat counts once."""
+    deviations = X - X.mean(axis=0)
+    with one_blas_thread():
+        variances, axes = np.linalg.eigh(deviations.T @ deviations)
+    return axes / np.sqrt(np.maximum(variances, 0) / (variances.mean() or 1) + _SHRINKAGE)
+
+
+def weighted(X: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """X under a weight per feature, or under a matrix."""
+    if weights.ndim == 1:
+        return X * weights
+    with one_blas_thread():
+        return X @ weights
 
 
 def natural_gamma(Z: np.ndarray, kernel: str) -> float:

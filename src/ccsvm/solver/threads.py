@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
@@ -38,6 +38,11 @@ def allowed_threads() -> int:
     if threading.current_thread() is not threading.main_thread():
         return 1
     return min([_cores(), *(library.num_threads for library in _pools().lib_controllers)])
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For linear algebra that reaches a result, since BLAS sums in another order on more."""
+    return _pools().limit(limits=1, user_api="blas")
 
 
 def spread(task: Callable[[int, int], None], count: int, work: float) -> None:
