@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from ccsvm.experiment.paths import project_root
+from ccsvm.experiment.resources import job_size
 from ccsvm.experiment.study import load_study
 
 ROW = b"0.5," * 19 + b"yes\n"
@@ -24,6 +25,16 @@ def write_config(folder: Path) -> dict:
     config = {"datasets": datasets, "folds": 5, "repeats": 20}
     (folder / "config.json").write_text(json.dumps(config))
     return config
+
+
+def requested_minutes(study) -> int:
+    sizes = [
+        job_size(study, name, block, method)
+        for name in study.datasets
+        for block in study.fold_blocks(name)
+        for method in (None, None, *study.methods)  # the split, the confidences, and the fits
+    ]
+    return study.config["repeats"] * sum(size.threads * size.minutes(1) for size in sizes)
 
 
 def main() -> None:
@@ -40,6 +51,7 @@ def main() -> None:
         seconds = time.perf_counter() - started
     groups = study.config["repeats"] * sum(len(study.fold_blocks(name)) for name in study.datasets)
     print(f"Dry run: {seconds:.0f} s. Submissions for training: {groups}.")
+    print(f"Their time limits add up to {requested_minutes(study) / 60:.0f} core-hours.")
 
 
 if __name__ == "__main__":
