@@ -10,6 +10,15 @@ _PATH = click.Path(path_type=Path)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+class _ForwardingCommand(click.Command):
+    """Keeps the `--` that click would drop: it ends Snakemake's options and starts its targets."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:
+            args.insert(args.index("--"), "--")
+        return super().parse_args(ctx, args)
+
+
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="ccsvm")
 @click.pass_context
@@ -29,8 +38,8 @@ def ccsvm(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
-@ccsvm.command(context_settings={"ignore_unknown_options": True})
-@click.argument("arguments", nargs=-1, metavar="[FILE]... [SNAKEMAKE OPTION]...")
+@ccsvm.command(cls=_ForwardingCommand, context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, metavar="[FILE]... [SNAKEMAKE OPTION]... [-- TARGET...]")
 @task_options()
 @click.option(
     "--methods",
@@ -67,6 +76,7 @@ def run(
     \b
     Examples:
       ccsvm run
+      ccsvm run -- figures
       ccsvm run claims.csv --target fraud --cost-fn 20 --cost-fp 1
       ccsvm run claims.csv --target fraud --cost-fn amount --cost-fp 15
       ccsvm run visits.xlsx --target diagnosis --group patient --profile slurm
