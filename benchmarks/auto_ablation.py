@@ -1,7 +1,7 @@
 """AutoCostSVC with one ingredient removed at a time, on the development tasks only.
 
 Run `python -m benchmarks.auto_ablation FOLDER`, where FOLDER holds <source>/<file>: a mirror, or
-resources/downloads after the `modern_development` experiment.
+resources/downloads/fetched after the `modern_development` experiment.
 """
 
 import sys

@@ -32,8 +32,9 @@ class Case:
 
 
 def catalogued_table(task, folder=BUNDLED):
-    """A task's features, as a data frame, and labels, from `folder`/<source>/<file>."""
+    """A task's features, as a data frame, and labels, from the bundle or `folder`/<source>/."""
     source = next(source for source in load_catalog().values() if task in source.tasks)
+    folder = BUNDLED if (BUNDLED / source.name).is_dir() else folder
     paths = [folder / source.name / name for file in source.files for name in file.checksums]
     present = [str(path) for path in paths if path.exists()]
     rows, _ = read_catalogued(present, source.layout, source.tasks[task])
