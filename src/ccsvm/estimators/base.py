@@ -129,7 +129,11 @@ class KernelClassifier(BinaryClassifier):
         return self.dual_coef_ @ self.support_vectors_
 
     def _problem(self, X: Any, y: Any, sample_weight: Any = None, shared: bool = False) -> Problem:
-        X, second = training_data(self, X, y)
+        return self._checked_problem(*training_data(self, X, y), sample_weight, shared)
+
+    def _checked_problem(
+        self, X: Any, second: np.ndarray, sample_weight: Any = None, shared: bool = False
+    ) -> Problem:
         count = len(second)
         rows, weights = np.arange(count), np.ones(count)
         if sample_weight is not None:

@@ -119,7 +119,7 @@ class RAMOBoostClassifier(BinaryClassifier):
         gap = max(0, int(counts[~minority].sum() - counts[minority].sum()))
         parts = [X, self._synthetic(X, ranks * counts, gap, random)]
         rows = sparse.vstack(parts, format="csr") if sparse.issparse(X) else np.vstack(parts)
-        labels = np.append(second, np.full(gap, second[minority][0])).astype(np.intp)
+        labels = np.append(second, np.full(gap, second[minority][0]))
         counts = np.append(counts, np.ones(gap, int))
         if self.estimator is None:
             svm = WeightedSVC(C=self.C, gamma=self.gamma_, tol=self.tol, cache_size=self.cache_size)
@@ -127,7 +127,7 @@ class RAMOBoostClassifier(BinaryClassifier):
         member, drawn = clone(self.estimator), np.arange(len(counts)).repeat(counts)
         seeded = [name for name in member.get_params() if name.split("__")[-1] == "random_state"]
         member.set_params(**{name: int(random.integers(2**31)) for name in seeded})
-        return member.fit(rows[drawn], labels[drawn]), _leaning(member, X)
+        return member.fit(rows[drawn], labels[drawn].astype(np.intp)), _leaning(member, X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -138,6 +138,8 @@ class RAMOBoostClassifier(BinaryClassifier):
 
 def _leaning(member: Any, X: Any) -> np.ndarray:
     """`2 * p - 1` for the second class, where a margin f stands for `p = sigmoid(2 * f)`."""
+    if type(member) is WeightedSVC:
+        return np.tanh(member._margins(X)[0])  # X is checked once, not by every member
     if hasattr(member, "predict_proba"):
         return 2 * member.predict_proba(X)[:, 1] - 1
     return np.tanh(member.decision_function(X))

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
 from ccsvm.estimators.base import KernelClassifier
-from ccsvm.estimators.validation import positive, row_values
+from ccsvm.estimators.validation import compact, positive, row_values
 
 
 class WeightedSVC(KernelClassifier):
@@ -49,9 +49,11 @@ class WeightedSVC(KernelClassifier):
         self._solve(problem, bounds)
         return self
 
-    def _fit_draw(self, X: Any, y: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        """Fit to rows drawn `counts` times, and return the score of every row, drawn or not."""
-        return self._solve(self._problem(X, y), positive(self.C, "C") * counts).scores()
+    def _fit_draw(self, X: Any, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Fit to checked rows drawn `counts` times, and score every row, drawn or not."""
+        self.classes_, self.n_features_in_ = np.arange(2), X.shape[1]
+        problem = self._checked_problem(compact(X), second)
+        return self._solve(problem, positive(self.C, "C") * counts).scores()
 
 
 class CostSensitiveSVC(KernelClassifier):
