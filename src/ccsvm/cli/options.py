@@ -49,7 +49,9 @@ def _cost(text: str) -> float | str:
     except ValueError:
         return text
     if not 0 < cost <= _LARGEST_COST:
-        raise ValueError(f"a cost must be above 0 and at most {_LARGEST_COST:g}, not {text}.")
+        raise click.BadParameter(
+            f"a cost must be above 0 and at most {_LARGEST_COST:g}, not {text}."
+        )
     return cost
 
 

@@ -1,6 +1,5 @@
 """Running a stage as a job, with a log that names the cause of a failure."""
 
-import pkgutil
 import traceback
 import warnings
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from ccsvm.errors import InputError
+from ccsvm.experiment.importing import import_object
 from ccsvm.experiment.workers import call_in_worker
 
 FAILURE_PREFIX = "Failed: "
@@ -43,7 +43,7 @@ def run_stage(stage: str, log: Path, threads: int, arguments: dict[str, Any]) ->
 
     with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
         try:
-            function = pkgutil.resolve_name(stage)
+            function = import_object(stage)
             # BLAS sums in another order on more threads; our own threads do not change results.
             # Entering `catch_warnings` shows again what an earlier job has already warned of.
             with threadpool_limits(1), limit_threads(threads), warnings.catch_warnings():

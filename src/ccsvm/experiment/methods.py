@@ -1,11 +1,11 @@
 """Methods as config entries, and the scikit-learn estimators that they describe."""
 
-import pkgutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ccsvm.errors import InputError
+from ccsvm.experiment.importing import import_object
 from ccsvm.experiment.paths import read_project_yaml
 
 MODEL_STEP = "model"
@@ -89,7 +89,7 @@ def build_value(value: Any, seed: int) -> Any:
 
 def _import(path: str) -> Any:
     try:
-        return pkgutil.resolve_name(path)
+        return import_object(path)
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(f"cannot import {path}: {error}") from error
 

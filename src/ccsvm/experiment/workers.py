@@ -5,17 +5,20 @@ Snakemake's own threads they would queue for the GIL, and two cores would be no 
 """
 
 import gc
+import importlib
 import multiprocessing
 import os
-import pkgutil
 import signal
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from importlib.machinery import ModuleSpec
 from typing import Any
 
 from ccsvm.errors import InputError
+from ccsvm.experiment.importing import import_object
 
 # A pool per process, so that one that dies takes no other job with it.
 _idle: list[ProcessPoolExecutor] = []
@@ -48,6 +51,9 @@ def _take() -> ProcessPoolExecutor:
 
 
 def _new_worker() -> ProcessPoolExecutor:
+    # A worker imports the main script again, unless that is a module named `__main__`. Snakemake's
+    # is slow, and loads the system's C++ library, which can be too old for conda's packages.
+    sys.modules["__main__"].__spec__ = ModuleSpec("__main__", None)
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
 
 
@@ -65,8 +71,8 @@ def _end_with_parent() -> None:
 
 
 def _import(module: str) -> None:
-    pkgutil.resolve_name(module)
+    importlib.import_module(module)
 
 
 def _call(function: str, *arguments: Any) -> Any:
-    return pkgutil.resolve_name(function)(*arguments)
+    return import_object(function)(*arguments)
