@@ -45,6 +45,10 @@ def test_a_whole_run_is_brief_and_a_second_does_nothing(finished):
         assert (finished.results / name).stat().st_size
     assert "Nothing to be done" in finished.run(target="all")
 
+    finished.config["methods"] = ["smote"]
+    output = finished.run(target="results/metrics.csv")
+    assert "CCS-SVM" not in output and "report.html" not in output  # both are now out of date
+
 
 def test_cores_and_job_layout_change_no_byte(empty, undisturbed):
     empty.config["job_per_fold_from_rows"] = 0

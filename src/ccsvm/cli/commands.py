@@ -76,10 +76,10 @@ def run(
     \b
     Examples:
       ccsvm run
-      ccsvm run -- figures
       ccsvm run claims.csv --target fraud --cost-fn 20 --cost-fp 1
       ccsvm run claims.csv --target fraud --cost-fn amount --cost-fp 15
       ccsvm run visits.xlsx --target diagnosis --group patient --profile slurm
+      ccsvm run claims.csv --target fraud -- figures
     """
     from ccsvm.cli.running import run_workflow
 

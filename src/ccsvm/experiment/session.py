@@ -54,10 +54,10 @@ class Session(logging.Filter):
 
     def succeed(self) -> None:
         results = Path(self._study.results).absolute()
-        if (summary := results / "summary.txt").exists():
+        if _is_current(summary := results / "summary.txt"):
             print(f"\n{summary.read_text(encoding='utf-8').rstrip()}\n")
         print(f"Results: {results}")
-        if (report := results / "report.html").exists():
+        if _is_current(report := results / "report.html"):
             print(f"Report:  {report}")
 
     def fail(self) -> None:
@@ -80,6 +80,12 @@ class Session(logging.Filter):
                 self._failures.append(line)
                 _say(line)
         return bool(lines)
+
+
+def _is_current(file: Path) -> bool:
+    """A run for some targets can leave behind what was written about earlier results."""
+    metrics = file.with_name("metrics.csv")
+    return file.exists() and metrics.exists() and file.stat().st_mtime >= metrics.stat().st_mtime
 
 
 def _say(line: str) -> None:
