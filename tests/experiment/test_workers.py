@@ -26,3 +26,7 @@ def test_a_failed_import_names_what_is_missing(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(ImportError, match="absent_dependency"):
         import_object("lab.models.Classifier")
+
+
+def test_a_path_can_reach_into_a_class():
+    assert import_object("collections.OrderedDict.fromkeys")("a") == {"a": None}
