@@ -16,11 +16,11 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.inputs import catalogued_table
 from ccsvm import AutoCostSVC
-from ccsvm.data import make_encoder
+from ccsvm._workflow.plan import load_study
 from ccsvm.estimators import auto_search
-from ccsvm.experiment.paths import read_project_yaml
-from ccsvm.experiment.study import load_study
 from ccsvm.metrics import gmean
+from ccsvm.paths import read_project_yaml
+from ccsvm.tables import make_encoder
 
 
 def first_settings(keep):

@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
-from ccsvm.data import make_encoder
-from ccsvm.experiment.datasets import load_catalog
-from ccsvm.experiment.loading import read_catalogued
-from ccsvm.experiment.paths import project_root
+from ccsvm.evaluation.datasets import load_catalog
+from ccsvm.evaluation.loading import read_catalogued
+from ccsvm.paths import project_root
+from ccsvm.tables import make_encoder
 
 BUNDLED = project_root() / "resources" / "data"
 

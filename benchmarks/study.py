@@ -17,7 +17,7 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 from benchmarks import plain_methods
 from benchmarks.inputs import catalogued_table
 from benchmarks.timing import Timing, require_agreement, timed_process
-from ccsvm.experiment.paths import project_root
+from ccsvm.paths import project_root
 
 CORES = 2
 

@@ -9,7 +9,7 @@ svm:
 smote:
   label: SMOTE
   steps:
-    - estimator: ccsvm.experiment.sampling.AdaptiveSMOTE
+    - estimator: ccsvm.estimators.sampling.AdaptiveSMOTE
   estimator: ccsvm.WeightedSVC
   shared_svm: true
   effort: 2
@@ -135,5 +135,5 @@ tuned_boosting:
   estimator: sklearn.model_selection.TunedThresholdClassifierCV
   params:
     estimator: {estimator: sklearn.ensemble.HistGradientBoostingClassifier}
-    scoring: {object: ccsvm.experiment.scores.gmean_scorer}
+    scoring: {object: ccsvm.evaluation.scores.gmean_scorer}
   effort: 10

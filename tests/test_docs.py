@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from ccsvm.experiment.paths import project_root
+from ccsvm.paths import project_root
 
 ROOT = project_root()
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])

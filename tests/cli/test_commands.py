@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from ccsvm.data import limits
 from ccsvm.model import load_model
+from ccsvm.tables import limits
 
 QUICK = ("--target", "fraud", "--method", "cs_svm")
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ccsvm.experiment.paths import project_root
+from ccsvm.paths import project_root
 
 
 @pytest.fixture

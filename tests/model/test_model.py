@@ -11,12 +11,12 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 from ccsvm import WeightedSVC
-from ccsvm.data import make_encoder, read_table, read_task
+from ccsvm.decision.methods import load_methods
 from ccsvm.errors import InputError
-from ccsvm.experiment.folds import inner_folds
-from ccsvm.experiment.methods import load_methods
-from ccsvm.experiment.rows import Rows
+from ccsvm.evaluation.folds import inner_folds
+from ccsvm.evaluation.rows import Rows
 from ccsvm.model import Scorer, load_model, save_model, saveable_method, train_model
+from ccsvm.tables import make_encoder, read_table, read_task
 
 SAVED = Path(__file__).parent / "saved"
 OWN_METHODS = [name for name, m in load_methods().items() if m.estimator.startswith("ccsvm.")]

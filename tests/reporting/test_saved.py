@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from ccsvm.experiment.study import load_study
+from ccsvm._workflow.plan import load_study
 from ccsvm.reporting.figures import draw_set_figures
 from ccsvm.reporting.results import Results
 from ccsvm.reporting.summary import write_tables_and_summary

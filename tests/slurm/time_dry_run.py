@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from ccsvm.experiment.paths import project_root
-from ccsvm.experiment.resources import job_size
-from ccsvm.experiment.study import load_study
+from ccsvm._workflow.plan import load_study
+from ccsvm._workflow.resources import job_size
+from ccsvm.paths import project_root
 
 ROW = b"0.5," * 19 + b"yes\n"
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ccsvm.experiment.paths import project_root
+from ccsvm.paths import project_root
 
 SMALL = {"datasets": ["glass", "ecoli"], "methods": ["smote", "ccs_svm"], "folds": 3, "repeats": 1}
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import recall_score, roc_auc_score
 
-from ccsvm.experiment.paths import project_root
+from ccsvm.paths import project_root
 
 KEYS = ["dataset", "method", "repeat", "fold"]
 

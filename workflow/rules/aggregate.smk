@@ -17,7 +17,7 @@ rule aggregate:
         settings=lambda wildcards: study.aggregate_settings(),
     run:
         run_job(
-            "ccsvm.experiment.aggregation.aggregate_results",
+            "ccsvm.evaluation.aggregation.aggregate_results",
             log,
             {},
             1,

@@ -10,12 +10,12 @@ if (LIBRARY / "ccsvm").is_dir():
 sys.path.append(str(Path.cwd()))
 
 from ccsvm.errors import InputError
-from ccsvm.experiment.fingerprint import source_hash
-from ccsvm.experiment.jobs import run_job
-from ccsvm.experiment.paths import project_root
-from ccsvm.experiment.resources import aggregate_mem_mb, job_size
-from ccsvm.experiment.session import Session
-from ccsvm.experiment.study import load_study
+from ccsvm._workflow.fingerprint import source_hash
+from ccsvm._workflow.jobs import run_job
+from ccsvm.paths import project_root
+from ccsvm._workflow.resources import aggregate_mem_mb, job_size
+from ccsvm._workflow.session import Session
+from ccsvm._workflow.plan import load_study
 
 
 @contextmanager
@@ -66,7 +66,7 @@ def raw_files(wildcards):
 
 
 def download_of(wildcards):
-    from ccsvm.experiment.download import Download
+    from ccsvm.paper.download import Download
 
     source = SOURCES[wildcards.source]
     [file] = [file for file in source.files if file.name == wildcards.file]

@@ -17,7 +17,7 @@ rule confidence:
         settings=lambda w: study.confidence_settings(w.dataset),
     run:
         run_job(
-            "ccsvm.experiment.confidence.compute_confidence",
+            "ccsvm.evaluation.confidence.compute_confidence",
             log,
             wildcards,
             threads,

@@ -8,7 +8,7 @@ rule download:
     run:
         download = download_of(wildcards)
         run_job(
-            "ccsvm.experiment.download.download_file",
+            "ccsvm.paper.download.download_file",
             log,
             wildcards,
             1,

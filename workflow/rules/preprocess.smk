@@ -20,7 +20,7 @@ rule load:
     run:
         raw = input.raw or [study.datasets[wildcards.dataset].path]
         run_job(
-            "ccsvm.experiment.loading.load_task",
+            "ccsvm.evaluation.loading.load_task",
             log,
             wildcards,
             1,
@@ -47,7 +47,7 @@ rule split:
         settings=lambda w: study.split_settings(w.dataset, w.repeat, w.block),
     run:
         run_job(
-            "ccsvm.experiment.splitting.split_task",
+            "ccsvm.evaluation.splitting.split_task",
             log,
             wildcards,
             1,

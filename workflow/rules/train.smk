@@ -17,7 +17,7 @@ rule train:
         settings=lambda w: study.train_settings(w.dataset, w.method, w.repeat),
     run:
         run_job(
-            "ccsvm.experiment.training.train_method",
+            "ccsvm.evaluation.training.train_method",
             log,
             wildcards,
             threads,

@@ -10,12 +10,6 @@ from tabulate import tabulate
 from ccsvm.cli.console import print_json, progress, say
 from ccsvm.cli.options import TaskOptions
 from ccsvm.cli.outputs import check_writable
-from ccsvm.data import Table, read_table
-from ccsvm.data.columns import NUMBER, read_features
-from ccsvm.data.labels import read_labels
-from ccsvm.data.numbers import complete_values
-from ccsvm.data.task import read_costs
-from ccsvm.data.text import counted
 from ccsvm.errors import InputError
 from ccsvm.metrics import (
     CostCurve,
@@ -27,6 +21,12 @@ from ccsvm.metrics import (
     savings,
 )
 from ccsvm.stats import cheapest_ranges
+from ccsvm.tables import Table, read_table
+from ccsvm.tables.columns import NUMBER, read_features
+from ccsvm.tables.labels import read_labels
+from ccsvm.tables.numbers import complete_values
+from ccsvm.tables.task import read_costs
+from ccsvm.tables.text import counted
 
 _FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 _MOST_CURVES_IN_FIGURE = 20

@@ -10,11 +10,11 @@ from tabulate import tabulate
 from ccsvm.cli.console import print_json, progress
 from ccsvm.cli.options import TaskOptions
 from ccsvm.cli.tasks import scarcity
-from ccsvm.data import Table, read_table
-from ccsvm.data.columns import read_features
-from ccsvm.data.limits import MAX_TRAINING_ROWS
-from ccsvm.data.task import build_task
-from ccsvm.data.text import counted
+from ccsvm.tables import Table, read_table
+from ccsvm.tables.columns import read_features
+from ccsvm.tables.limits import MAX_TRAINING_ROWS
+from ccsvm.tables.task import build_task
+from ccsvm.tables.text import counted
 
 
 def inspect_file(file: Path, options: TaskOptions, as_json: bool) -> None:

@@ -11,11 +11,11 @@ import numpy as np
 
 from ccsvm.cli.console import progress, say
 from ccsvm.cli.outputs import check_writable
-from ccsvm.data import Table, read_chunks
-from ccsvm.data.text import as_text, spreadsheet_text
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
 from ccsvm.model import Scorer, load_model
+from ccsvm.tables import Table, read_chunks
+from ccsvm.tables.text import as_text, spreadsheet_text
 
 _OWN_COLUMNS = ("row", "score", "prediction")
 

@@ -12,13 +12,13 @@ from typing import Any
 
 import yaml
 
+from ccsvm._workflow.plan import load_study
 from ccsvm.cli.options import TaskOptions
 from ccsvm.cli.outputs import check_writable
 from ccsvm.errors import InputError
-from ccsvm.experiment.config import resolve_config, unknown
-from ccsvm.experiment.paths import project_root
-from ccsvm.experiment.study import load_study
+from ccsvm.evaluation.config import resolve_config, unknown
 from ccsvm.files import atomic_path
+from ccsvm.paths import project_root
 
 Config = dict[str, Any]
 
@@ -90,7 +90,7 @@ def _titles(files: list[Path]) -> list[str]:
 
 def _feasible_folds(config: Config, folds: int) -> int:
     """As many folds as the groups can fill with both classes."""
-    from ccsvm.experiment.checks import check_study
+    from ccsvm._workflow.checks import check_study
 
     try:
         check_study(load_study({**config, "folds": folds}))

@@ -6,10 +6,10 @@ import numpy as np
 
 from ccsvm.cli.console import progress, say
 from ccsvm.cli.options import TaskOptions
-from ccsvm.data import Task, read_task
-from ccsvm.data.limits import MIN_CLASS_GROUPS, MIN_CLASS_ROWS
-from ccsvm.data.text import counted, listing
 from ccsvm.errors import InputError
+from ccsvm.tables import Task, read_task
+from ccsvm.tables.limits import MIN_CLASS_GROUPS, MIN_CLASS_ROWS
+from ccsvm.tables.text import counted, listing
 
 _MOST_COLUMN_NOTES = 10
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ccsvm.data.encoder import TableEncoder
+from ccsvm.decision.encoder import TableEncoder
 
 
 @dataclass(frozen=True)

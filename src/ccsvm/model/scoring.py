@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from ccsvm.data import Table
-from ccsvm.data.columns import as_categories, stray_note
-from ccsvm.data.formats import libsvm
-from ccsvm.data.numbers import NumberReader, usable_values
-from ccsvm.data.task import read_costs
-from ccsvm.data.text import counted, listing, read_levels
-from ccsvm.experiment.scores import picks_threshold, positive_score
+from ccsvm.evaluation.scores import picks_threshold, positive_score
 from ccsvm.model.model import Model
+from ccsvm.tables import Table
+from ccsvm.tables.columns import as_categories, stray_note
+from ccsvm.tables.formats import libsvm
+from ccsvm.tables.numbers import NumberReader, usable_values
+from ccsvm.tables.task import read_costs
+from ccsvm.tables.text import counted, listing, read_levels
 
 _FEWEST_STRAYS_TO_REFUSE = 3
 

@@ -17,14 +17,14 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import skops.io
 from sklearn.base import BaseEstimator, is_classifier
 
-from ccsvm.data.encoder import TableEncoder
+from ccsvm.decision.encoder import TableEncoder
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
 from ccsvm.model.model import Model
 
 FORMAT = 1
 _DESCRIPTION, _FITTED = "ccsvm-model.json", "fitted.skops"
-_OWN_TYPE = re.compile(r"ccsvm\.(estimators(\.\w+)+|data\.encoder)\.\w+")
+_OWN_TYPE = re.compile(r"ccsvm\.(estimators(\.\w+)+|decision\.encoder)\.\w+")
 _MAX_BYTES = 4 * 10**9
 
 

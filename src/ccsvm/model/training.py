@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from ccsvm.data import Task, make_encoder
+from ccsvm.decision.methods import Method, load_methods
 from ccsvm.errors import InputError
-from ccsvm.experiment.config import resolve_config, unknown
-from ccsvm.experiment.fitting import fit_method
-from ccsvm.experiment.methods import Method, load_methods
-from ccsvm.experiment.rows import Rows
-from ccsvm.experiment.scores import choose_threshold, out_of_fold_scores, picks_threshold
+from ccsvm.evaluation.config import resolve_config, unknown
+from ccsvm.evaluation.fitting import fit_method
+from ccsvm.evaluation.rows import Rows
+from ccsvm.evaluation.scores import choose_threshold, out_of_fold_scores, picks_threshold
 from ccsvm.model.model import Model
+from ccsvm.tables import Task, make_encoder
 
 
 def saveable_method(name: str) -> Method:

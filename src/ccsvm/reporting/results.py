@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ccsvm.data.text import tidy
 from ccsvm.errors import InputError
+from ccsvm.tables.text import tidy
 
 FORMAT = 1
 SPLIT = ["repeat", "fold"]

@@ -8,7 +8,7 @@ from itertools import chain
 import pandas as pd
 from tabulate import tabulate
 
-from ccsvm.data.text import spreadsheet_text
+from ccsvm.tables.text import spreadsheet_text
 
 Row = Sequence[str]
 

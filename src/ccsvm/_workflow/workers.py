@@ -1,0 +1,78 @@
+"""Processes that are reused from job to job.
+
+Most jobs take less time than importing scikit-learn, so a new process for each is too slow. In
+Snakemake's own threads they would queue for the GIL, and two cores would be no faster than one.
+"""
+
+import gc
+import importlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from importlib.machinery import ModuleSpec
+from typing import Any
+
+from ccsvm.errors import InputError
+from ccsvm.importing import import_object
+
+# A pool per process, so that one that dies takes no other job with it.
+_idle: list[ProcessPoolExecutor] = []
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's default, a tenth of a job is the collector
+
+
+def call_in_worker(function: str, *arguments: Any) -> Any:
+    """Call the function at this import path in an idle worker, or else in a new one."""
+    worker = _take()
+    try:
+        return worker.submit(_call, function, *arguments).result()
+    except BrokenProcessPool:
+        worker = _new_worker()
+        raise InputError("its process died, perhaps for lack of memory") from None
+    finally:
+        _idle.append(worker)
+
+
+def prepare_workers(count: int, module: str) -> None:
+    """Start workers that import `module` while this process goes on."""
+    for _ in range(count):
+        _idle.append(worker := _new_worker())
+        worker.submit(_import, module)
+
+
+def _take() -> ProcessPoolExecutor:
+    with suppress(IndexError):
+        return _idle.pop()
+    return _new_worker()
+
+
+def _new_worker() -> ProcessPoolExecutor:
+    # A worker imports the main script again, unless that is a module named `__main__`. Snakemake's
+    # is slow, and loads the system's C++ library, which can be too old for conda's packages.
+    sys.modules["__main__"].__spec__ = ModuleSpec("__main__", None)
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """The worker of a killed run must not write into the run that resumes it."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _import(module: str) -> None:
+    importlib.import_module(module)
+
+
+def _call(function: str, *arguments: Any) -> Any:
+    return import_object(function)(*arguments)

@@ -1,0 +1,105 @@
+"""Methods as config entries, and the scikit-learn estimators that they describe."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ccsvm.errors import InputError
+from ccsvm.importing import import_object
+from ccsvm.paths import read_project_yaml
+
+MODEL_STEP = "model"
+
+
+@dataclass(frozen=True)
+class Method:
+    """One entry of config/methods.yaml."""
+
+    name: str
+    label: str
+    estimator: str
+    params: dict[str, Any] = field(default_factory=dict)
+    steps: list[dict[str, Any]] = field(default_factory=list)
+    grid: dict[str, list[Any]] = field(default_factory=dict)
+    grid_folds: int = 3
+    scaling: str | None = None
+    shared_svm: bool = False
+    confidence: bool = False
+    effort: float = 1
+
+    @property
+    def needs_raw_features(self) -> bool:
+        """Whether it encodes for itself: in every inner fold, or with a scaling of its own."""
+        return bool(self.grid) or self.scaling is not None
+
+    @property
+    def reads_confidence(self) -> bool:
+        """Whether the shared confidences describe the rows and the kernel that it is fitted on."""
+        own_kernel = not self.shared_svm or {"gamma", "kernel"} & self.params.keys()
+        return self.confidence and not (own_kernel or self.steps or self.needs_raw_features)
+
+    def with_svm(self, svm: Mapping[str, Any]) -> "Method":
+        """This method under a protocol's C and gamma; its own parameters win."""
+        return replace(self, params={**svm, **self.params}) if self.shared_svm else self
+
+    def import_paths(self) -> Iterator[str]:
+        yield self.estimator
+        yield from _import_paths([self.params, self.steps, list(self.grid.values())])
+
+
+def load_methods(definitions: Mapping[str, Mapping[str, Any]] | None = None) -> dict[str, Method]:
+    """The shipped methods, extended or amended by a config's `definitions`."""
+    entries = read_project_yaml("config/methods.yaml")
+    for name, definition in (definitions or {}).items():
+        entries[name] = {**entries.get(name, {}), **definition}
+        if "estimator" not in entries[name]:
+            raise InputError(f"definitions.{name} needs an 'estimator', such as sklearn.svm.SVC")
+    return {name: Method(name, **{"label": name, **entry}) for name, entry in entries.items()}
+
+
+def build_estimator(method: Method, seed: int, encoder: Any = None) -> Any:
+    """The unfitted, seeded estimator: a pipeline if there are steps or an encoder."""
+    estimator = build_value({"estimator": method.estimator, "params": method.params}, seed)
+    steps = [] if encoder is None else [("encoder", encoder)]
+    for position, step in enumerate(method.steps):
+        steps.append((step.get("name", f"step{position}"), build_value(step, seed)))
+    if not steps:
+        return estimator
+    from imblearn.pipeline import Pipeline
+
+    return Pipeline([*steps, (MODEL_STEP, estimator)])
+
+
+def build_value(value: Any, seed: int) -> Any:
+    """A config value with each `{estimator, params}` built and each `{object}` imported."""
+    if isinstance(value, list):
+        return [build_value(item, seed) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if isinstance(value.get("object"), str):
+        return _import(value["object"])
+    if not isinstance(value.get("estimator"), str):
+        return {key: build_value(item, seed) for key, item in value.items()}
+    params = {key: build_value(item, seed) for key, item in value.get("params", {}).items()}
+    built = _import(value["estimator"])(**params)
+    if hasattr(built, "random_state") and params.get("random_state") is None:
+        built.random_state = seed
+    return built
+
+
+def _import(path: str) -> Any:
+    try:
+        return import_object(path)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"cannot import {path}: {error}") from error
+
+
+def _import_paths(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key in ("estimator", "object"):
+            if isinstance(value.get(key), str):
+                yield value[key]
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _import_paths(item)

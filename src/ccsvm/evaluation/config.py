@@ -1,0 +1,56 @@
+"""An experiment's settings: merged over the defaults and checked against the schema."""
+
+import json
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError, validators
+
+from ccsvm.errors import InputError
+from ccsvm.paths import read_project_yaml
+
+# JSON Schema's own types admit 5.0 as an integer, and NaN passes every bound on a number.
+_STRICT_TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
+    {
+        "integer": lambda _, value: type(value) is int,
+        "number": lambda _, value: type(value) in (int, float) and abs(value) < float("inf"),
+    }
+)
+_Validator = validators.extend(Draft202012Validator, type_checker=_STRICT_TYPES)
+
+
+def resolve_config(overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """config/config.yaml with `overrides` merged in, or an InputError that names the bad key."""
+    config = _merge(read_project_yaml("config/config.yaml"), overrides)
+    schema = read_project_yaml("workflow/schemas/config.schema.yaml")
+    problems = [_describe(error) for error in _Validator(schema).iter_errors(config)]
+    if problems:
+        raise InputError("; ".join(dict.fromkeys(problems)))
+    # Through JSON, so that YAML's aliases and Snakemake's ordered dicts become plain values.
+    return json.loads(json.dumps(config, default=str))
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """A message for a name that does not exist, with the nearest one that does."""
+    known = list(known)
+    nearest = get_close_matches(str(name), known, n=1)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else f"known: {', '.join(known)}"
+    return f"unknown {kind} {name!r} ({hint})"
+
+
+def _merge(defaults: Any, overrides: Any) -> Any:
+    if not (isinstance(defaults, Mapping) and isinstance(overrides, Mapping)):
+        return overrides
+    return {**defaults, **{key: _merge(defaults.get(key), new) for key, new in overrides.items()}}
+
+
+def _describe(error: ValidationError) -> str:
+    where = error.json_path.replace("$", "config", 1)
+    if error.validator == "additionalProperties":
+        known = error.schema["properties"]
+        extra = [unknown("key", key, known) for key in error.instance if key not in known]
+        return f"{where}: {', '.join(extra)}"
+    if error.validator == "not":
+        return f"{where}: {error.instance!r} is not allowed"
+    return f"{where}: {error.message}"

@@ -1,0 +1,127 @@
+"""Getting a catalogued file from the bundled copy, a mirror or its publisher, verified."""
+
+import hashlib
+import io
+import subprocess
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+import requests
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+
+from ccsvm.errors import InputError
+from ccsvm.files import atomic_path
+from ccsvm.paper.catalog import RawFile, Source
+
+
+class WrongContentError(Exception):
+    """The bytes at an address are not the catalogued file."""
+
+
+@dataclass(frozen=True)
+class Download:
+    """`mirror` is a folder or URL with <source>/<file>; with one, the publisher is never asked."""
+
+    source: Source
+    file: RawFile
+    mirror: str | None
+    timeout: float
+    attempts: int
+
+    def addresses(self) -> list[str]:
+        source, file = self.source, self.file
+        if self.mirror is None:
+            return [f"{source.url}/{file.served_name}", *filter(None, [source.zip_url])]
+        archives = [_base_name(source.zip_url)] if source.zip_url else []
+        names = dict.fromkeys([*file.checksums, file.served_name, *archives])
+        return [f"{self.mirror.rstrip('/')}/{source.name}/{name}" for name in names]
+
+
+def download_file(raw: str, download: Download) -> None:
+    """Write the first copy that has the right checksum to `raw`."""
+    problems = []
+    for address in download.addresses():
+        try:
+            content = _fetch(address, download)
+        except (OSError, WrongContentError) as error:
+            problems.append(f"{_without_login(address)}: {_reason(error)}")
+            continue
+        with atomic_path(raw) as partial:
+            partial.write_bytes(content)
+        return
+    raise InputError(
+        f"cannot get {download.source.name}/{download.file.name} ({'; '.join(problems)}). "
+        "Try again later, or set `mirror` to a folder or URL that holds it"
+    )
+
+
+def _fetch(address: str, download: Download) -> bytes:
+    if urlsplit(address).scheme not in ("http", "https"):
+        return _verified(Path(address).expanduser().read_bytes(), address, download.file)
+
+    def get() -> bytes:
+        response = requests.get(address, timeout=download.timeout)
+        response.raise_for_status()
+        return _verified(response.content, address, download.file)
+
+    return Retrying(
+        stop=stop_after_attempt(download.attempts),
+        wait=wait_exponential(multiplier=0.25, max=30),
+        retry=retry_if_exception(_may_pass),
+        reraise=True,
+    )(get)
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code >= 500 or error.response.status_code in (408, 429)
+    return isinstance(error, requests.RequestException | WrongContentError)
+
+
+def _verified(content: bytes, name: str, file: RawFile) -> bytes:
+    try:
+        if name.endswith(".zip"):
+            content, name = _zip_member(content, file.served_name), file.served_name
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise WrongContentError(f"damaged zip ({error})") from error
+    if name.endswith(".Z"):
+        # Python's gzip module cannot read Unix `compress`. A bad stream fails the checksum below.
+        content = subprocess.run(["gzip", "-dc"], input=content, capture_output=True).stdout
+    if hashlib.sha256(content).hexdigest() not in file.checksums.values():
+        raise WrongContentError("wrong checksum")
+    return content
+
+
+def _zip_member(content: bytes, name: str, nested: bool = False) -> bytes:
+    """The member with this base name; some of UCI's zips keep it in a second zip."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for member in archive.namelist():
+            if _base_name(member) == name:
+                return archive.read(member)
+        for member in archive.namelist():
+            if member.endswith(".zip") and not nested:
+                try:
+                    return _zip_member(archive.read(member), name, nested=True)
+                except WrongContentError:
+                    continue
+    raise WrongContentError(f"the zip has no {name}")
+
+
+def _base_name(path: str) -> str:
+    return PurePosixPath(path).name
+
+
+def _without_login(address: str) -> str:
+    parts = urlsplit(address)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"HTTP {error.response.status_code}"
+    if isinstance(error, requests.RequestException):
+        return type(error).__name__
+    return getattr(error, "strerror", None) or str(error)

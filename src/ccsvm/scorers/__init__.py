@@ -1,0 +1,1 @@
+"""Fitted models as plain data: what a model file holds, and what scores new rows."""

@@ -1,0 +1,28 @@
+"""Kernel machines."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ccsvm.scorers.part import Part
+from ccsvm.solver.kernels import Kernel
+
+
+@dataclass(frozen=True)
+class KernelExpansion(Part, tag="kernel_expansion"):
+    """A column of margins per machine: `K(X, vectors) @ coef.T + intercepts`."""
+
+    kernel: str
+    gamma: float
+    vectors: np.ndarray
+    coef: np.ndarray
+    intercepts: np.ndarray
+    degree: int = 3
+    coef0: float = 0.0
+
+    def __call__(self, X: Any) -> np.ndarray:
+        if not self.vectors.shape[0]:
+            return np.tile(self.intercepts, (X.shape[0], 1))
+        kernel = Kernel(self.kernel, self.gamma, self.degree, self.coef0)
+        return kernel.product(self.vectors, self.coef, np.ascontiguousarray(X)).T + self.intercepts

@@ -1,0 +1,55 @@
+"""Parquet."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ccsvm.errors import InputError
+from ccsvm.tables.formats.lines import column_names
+from ccsvm.tables.limits import chunk_rows
+from ccsvm.tables.table import Table
+
+SIGNATURE = b"PAR1"
+
+
+def read(path: Path) -> Iterator[Table]:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            yield from _tables(path, file)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path}: this Parquet file is damaged ({error})") from error
+
+
+def _tables(path: Path, file: pq.ParquetFile) -> Iterator[Table]:
+    # pandas stores a frame's unnamed row numbers under this prefix.
+    fields = [field for field in file.schema_arrow if not field.name.startswith("__index_level_")]
+    names = column_names(path, [field.name for field in fields])
+    notes = [
+        f"column {field.name!r} is read as empty: its cells are of type {field.type}"
+        for field in fields
+        if not _is_scalar(field.type)
+    ]
+    start = 1
+    for batch in file.iter_batches(chunk_rows(len(names)), columns=[f.name for f in fields]):
+        cells = pa.table([_plain(batch[field.name]) for field in fields], names=names)
+        positions = np.arange(start, start + len(batch))
+        yield Table(str(path), "Parquet", cells, positions, "row", notes=notes)
+        start += len(batch)
+
+
+def _is_scalar(kind: pa.DataType) -> bool:
+    binary = pa.types.is_binary, pa.types.is_large_binary, pa.types.is_fixed_size_binary
+    opaque = isinstance(kind, pa.BaseExtensionType) or any(test(kind) for test in binary)
+    return not (opaque or pa.types.is_nested(kind))
+
+
+def _plain(column: pa.Array) -> pa.Array:
+    """Floats as they are, and the rest as text, which keeps every digit of a long integer."""
+    if not _is_scalar(column.type):
+        return pa.nulls(len(column), pa.string())
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    return column.cast(pa.float64() if pa.types.is_floating(column.type) else pa.string())
