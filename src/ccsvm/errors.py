@@ -1,5 +1,13 @@
-"""The error that commands and workflow rules show as one line, with no traceback."""
+"""What users are told when something is wrong."""
 
 
 class InputError(ValueError):
-    """A file, setting or argument cannot be used; the message names the cause."""
+    """A file, setting or argument cannot be used; the one-line message names the cause."""
+
+
+class ConstantModelWarning(UserWarning):
+    """A fitted model gives every row the same class."""
+
+
+class UnmetGoalWarning(UserWarning):
+    """No threshold meets all that was asked of it on held-out rows."""

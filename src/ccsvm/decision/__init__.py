@@ -1,1 +1,1 @@
-"""From rows to decisions: one estimator that encodes, fits, calibrates and decides, and its file."""
+"""From rows to decisions: the estimator that encodes, fits, calibrates and decides."""
