@@ -1,0 +1,66 @@
+"""Finding the rows that record one case several times, so that no fold tests what it trained on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-spread bits
+
+
+def copy_groups(X: Any, y: np.ndarray, groups: Any = None) -> Any:
+    """`groups`, widened so that copies of a row share one. None if there are neither.
+
+    Equal rows are not always copies. In a table of few distinct values new rows will repeat old
+    ones too, and holding all of a kind out would understate the model. So equal rows count as
+    separate cases if their labels differ, if independent columns would give such a row by chance,
+    or if there are more of them than the root of the table's size.
+    """
+    size = len(y)
+    _, first, kinds, counts = np.unique(
+        _row_hashes(X), return_index=True, return_inverse=True, return_counts=True
+    )
+    positives = np.bincount(kinds, np.asarray(y) > 0)
+    copied = (counts > 1) & (counts**2 <= size) & ((positives == 0) | (positives == counts))
+    if copied.any():
+        copied[copied] = _expected_by_chance(X, first[copied]) < 1
+    if not copied.any():
+        return groups
+    originals = np.where(copied[kinds], first[kinds], np.arange(size))
+    if groups is None:
+        return originals
+    codes = np.unique(groups, return_inverse=True)[1]
+    links = sparse.coo_array((np.ones(size), (codes, codes[originals])), shape=(size, size))
+    return connected_components(links, directed=False)[1][codes]
+
+
+def _columns(X: Any) -> Iterator[np.ndarray]:
+    """Each column as integers that are equal where its cells are."""
+    if sparse.issparse(X):  # two projections tell sparse rows apart, with no dense copy
+        X = X @ np.random.default_rng(0).normal(size=(X.shape[1], 2))
+    for column in (column for _, column in X.items()) if hasattr(X, "iloc") else X.T:
+        values = np.asarray(column.array.codes if hasattr(column, "cat") else column, float)
+        yield np.where(np.isnan(values), np.nan, values + 0.0).view(np.uint64)
+
+
+def _row_hashes(X: Any) -> np.ndarray:
+    hashes = np.zeros(X.shape[0], np.uint64)
+    for column in _columns(X):
+        hashes ^= column
+        hashes ^= hashes >> np.uint64(32)
+        hashes *= _MIXER
+        hashes ^= hashes >> np.uint64(29)
+    return hashes
+
+
+def _expected_by_chance(X: Any, rows: np.ndarray) -> np.ndarray:
+    """How many rows like each of these a table of this size would hold, were columns shuffled."""
+    expected = np.full(len(rows), float(X.shape[0]))
+    for column in _columns(X):
+        values, counts = np.unique(column, return_counts=True)
+        expected *= counts[values.searchsorted(column[rows])] / len(column)
+        if expected.max() < 1:
+            break
+    return expected
