@@ -102,6 +102,27 @@ def test_repeats_of_the_same_rows_do_not_narrow_the_band():
     assert_allclose(often.upper - often.lower, once.upper - once.lower, atol=1e-6)
 
 
+def test_bands_hold_when_rows_come_in_groups():
+    rng, groups = np.random.default_rng(7), np.repeat(np.arange(150), 8)
+    y, bands = groups % 3 == 0, {"grouped": [], "blind": []}
+    for seed in range(100):
+        noise = 0.95 * rng.normal(size=150)[groups] + np.sqrt(1 - 0.95**2) * rng.normal(size=len(y))
+        for name, given in (("grouped", groups), ("blind", None)):
+            fold = Fold(y, noise + SEPARATION * y, None, bayes_threshold, given)
+            bands[name].append(compare_costs({"a": [fold]}, None, 200, seed).band("a"))
+    assert 0.9 <= coverage(bands["grouped"], true_cost(bayes_threshold)) <= 0.98
+    assert coverage(bands["blind"], true_cost(bayes_threshold)) < 0.75
+
+
+def test_thresholds_in_any_order_give_the_cost_counted_row_by_row():
+    rng = np.random.default_rng(8)
+    score, cuts = scores(rng).round(1), rng.normal(size=101).round(1)
+    band = compare_costs({"a": folds(score, lambda _: cuts)}).band("a")
+    flagged = score[:, None] > cuts
+    counted = band.x * (~flagged[Y == 1]).mean(axis=0) + (1 - band.x) * flagged[Y == 0].mean(axis=0)
+    assert_allclose(band.mean, counted, atol=1e-12)
+
+
 def test_mean_is_the_vertical_average_of_the_folds_curves():
     parts = folds(scores(np.random.default_rng(5)), None)
     band = compare_costs({"a": parts}).band("a")

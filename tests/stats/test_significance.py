@@ -64,3 +64,11 @@ def test_what_applies_with_two_methods_or_one_data_set():
 def test_a_missing_score_is_refused():
     with pytest.raises(InputError, match="every data set"):
         compare_ranks(SCORES.mask(SCORES > 3))
+
+
+def test_wilcoxon_ties_equal_differences_despite_rounding_noise():
+    first, second = np.array([[3, 7, 6, 9, 5, 7, 7], [2, 6, 5, 7, 2, 4, 8]])
+    exact = stats.wilcoxon(first - second).pvalue
+    assert stats.wilcoxon(first / 10 - second / 10).pvalue != pytest.approx(exact)
+    for unit in (10, 7, 300):
+        assert compare_ranks(pd.DataFrame({"a": first, "b": second}) / unit).p_value == exact

@@ -1,5 +1,6 @@
 """Cost curves averaged over folds, with a paired bootstrap of the test rows."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from ccsvm.errors import InputError
 from ccsvm.metrics import cost_curve, labelled_scores
 from ccsvm.stats._bands import CostComparison, Floats
+from ccsvm.stats._units import independent_units
 
 GRID = np.linspace(0, 1, 101)
-_DRAWS_PER_BLOCK = 2_000_000
+_STAKES = np.array([1 - GRID, GRID])  # the weights of the two classes' error rates
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +27,14 @@ class Fold:
         threshold_at: maps probability costs to thresholds chosen without these rows, such as
             `cost_curve(y_train, training_scores).threshold_at`. Without it, thresholds are
             chosen with hindsight on this fold, which gives its cost curve.
+        groups: an id for each row; rows with one id are not independent, and are drawn together.
     """
 
     y_true: ArrayLike
     y_score: ArrayLike
     rows: ArrayLike | None = None
     threshold_at: Callable[[Floats], ArrayLike] | None = None
+    groups: ArrayLike | None = None
 
 
 def compare_costs(
@@ -41,45 +45,67 @@ def compare_costs(
 ) -> CostComparison:
     """Average each classifier's normalised cost over the same folds, and bootstrap the rows.
 
-    Rows are drawn within each class, and the same draws serve every classifier. Models and
-    thresholds stay fixed, so bands show the uncertainty that comes from the test rows.
+    The classes keep their sizes, groups are drawn whole, and the same draws serve every
+    classifier. Models and thresholds stay fixed, so bands show the uncertainty that comes from
+    the test rows.
     """
     if not classifiers or not all(classifiers.values()):
         raise InputError("at least one classifier with at least one fold is needed")
-    rows, positive = _shared_rows(classifiers, pos_label)
-    costs = np.zeros((len(positive), len(classifiers), len(GRID)), dtype=np.float32)
-    means, unseen = {}, {}
-    for index, (name, folds) in enumerate(classifiers.items()):
-        by_row, nontrivial = _row_costs(folds, rows, len(positive), pos_label)
-        costs[:, index], means[name] = by_row, by_row.sum(axis=0)
-        seed = [random_state, *str(name).encode()]
-        unseen[name] = nontrivial * _unseen_errors(positive, n_resamples, seed)
+    rows, positive, groups = _shared_rows(classifiers, pos_label)
     rng = np.random.default_rng(random_state)
-    flat = costs.reshape(len(positive), -1)
-    totals = sum(_resampled_sums(flat[side], n_resamples, rng) for side in (positive, ~positive))
-    by_classifier = np.reshape(totals, (n_resamples, len(classifiers), -1)).swapaxes(0, 1)
-    resampled = {
-        name: np.minimum(sums + unseen[name], _highest_cost(folds))
-        for (name, folds), sums in zip(classifiers.items(), by_classifier, strict=True)
-    }
+    units = independent_units(groups, len(positive), rng)
+    if units.count < 2:
+        raise InputError("a band needs rows from at least two groups")
+    drawn = _draw_counts(units.count, n_resamples, rng) * np.float32(units.widening)
+    cells = [positive[fold_rows] * units.count + units.unit[fold_rows] for fold_rows in rows]
+    means, resampled = {}, {}
+    for name, folds in classifiers.items():
+        errors, shares, nontrivial = _unit_errors(folds, cells, units.count, pos_label)
+        rates = errors.sum(axis=1, keepdims=True)
+        means[name] = (rates[:, 0] * _STAKES).sum(axis=0)
+        # What each unit adds to the cost, beyond its share of the classes' errors.
+        excess = np.einsum("cux,cx->ux", errors - shares * rates, _STAKES).astype(np.float32)
+        unseen = _unseen_errors(positive, n_resamples, [random_state, *str(name).encode()])
+        costs = means[name] + drawn @ excess + nontrivial * unseen
+        resampled[name] = np.minimum(costs, _highest_cost(folds))
     return CostComparison(GRID.copy(), means, resampled)
 
 
-def _row_costs(
-    folds: Sequence[Fold], rows: list[NDArray[np.intp]], n_rows: int, pos_label: Any
-) -> tuple[Floats, Floats]:
-    """What each row adds to the mean cost, and the share of folds with a finite threshold."""
-    costs, nontrivial = np.zeros((n_rows, len(GRID))), np.zeros(len(GRID))
-    for fold, fold_rows in zip(folds, rows, strict=True):
+def _draw_counts(units: int, n_resamples: int, rng: np.random.Generator) -> NDArray[np.float32]:
+    """How often each bootstrap sample holds each unit."""
+    draws = rng.integers(units, size=(n_resamples, units)) + units * np.arange(n_resamples)[:, None]
+    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.float32)
+
+
+def _unit_errors(
+    folds: Sequence[Fold], cells: list[NDArray[np.intp]], units: int, pos_label: Any
+) -> tuple[Floats, Floats, Floats]:
+    """By class and unit, what it adds to the mean error rate at each x, and its share of the class.
+
+    The third value is the share of folds with a finite threshold at each x.
+    """
+    places, nontrivial = len(GRID) + 1, np.zeros(len(GRID))
+    # Rows are tallied by the first threshold that flags them. Thresholds that fall as x rises,
+    # as those of a cost curve do, are in one order in every fold and so share a tally.
+    tallies: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(2 * units * places))
+    for fold, cell in zip(folds, cells, strict=True):
         positive, scores = labelled_scores(fold.y_true, fold.y_score, pos_label)
         threshold_at = fold.threshold_at or cost_curve(positive, scores).threshold_at
-        thresholds = np.asarray(threshold_at(GRID), dtype=np.float64)
+        thresholds = np.broadcast_to(np.asarray(threshold_at(GRID), dtype=np.float64), GRID.shape)
         if np.isnan(thresholds).any():
             raise InputError("threshold_at gave missing values")
-        wrong = (scores[:, None] > thresholds) != positive[:, None]
-        costs[fold_rows] += wrong * _cost_of_one_error(positive)[positive.astype(np.intp)]
-        nontrivial += np.isfinite(thresholds)
-    return costs / len(folds), nontrivial / len(folds)
+        order = np.argsort(-thresholds, kind="stable")
+        first = np.searchsorted(-thresholds[order], -scores, side="right")
+        share = np.where(positive, 1 / positive.sum(), 1 / (~positive).sum()) / len(folds)
+        np.add.at(tallies[tuple(order.tolist())], cell * places + first, share)
+        nontrivial += np.isfinite(thresholds) / len(folds)
+    errors, shares = np.zeros((2, units, len(GRID))), np.zeros((2, units, 1))
+    for ordered, tally in tallies.items():
+        flagged = tally.reshape(2, units, places).cumsum(axis=2)
+        errors += flagged.take(np.argsort(ordered), axis=2)
+        shares += flagged[..., -1:]
+    errors[1] = shares[1] - errors[1]
+    return errors, shares, nontrivial
 
 
 def _highest_cost(folds: Sequence[Fold]) -> Floats | float:
@@ -94,54 +120,40 @@ def _unseen_errors(positive: NDArray[np.bool_], n_resamples: int, seed: list[int
     bootstrap is sure of rates that it has barely seen.
     """
     errors = np.random.default_rng(seed).laplace(scale=np.sqrt(0.5), size=(n_resamples, 2))
-    return errors @ _cost_of_one_error(positive)
-
-
-def _cost_of_one_error(positive: NDArray[np.bool_]) -> Floats:
-    """For a negative row and for a positive row, at each probability cost."""
-    return np.array([(1 - GRID) / (~positive).sum(), GRID / positive.sum()])
+    return errors / [(~positive).sum(), positive.sum()] @ _STAKES
 
 
 def _shared_rows(
     classifiers: Mapping[str, Sequence[Fold]], pos_label: Any
-) -> tuple[list[NDArray[np.intp]], NDArray[np.bool_]]:
-    """Each fold's rows as positions among all distinct rows, and which of those are positive."""
+) -> tuple[list[NDArray[np.intp]], NDArray[np.bool_], NDArray[Any]]:
+    """Each fold's rows as positions among all distinct rows, and the class and group of those."""
     (first, layout), *others = (
         (name, _row_layout(folds, pos_label)) for name, folds in classifiers.items()
     )
     for name, other in others:
         if not all(map(np.array_equal, layout, other)):
             raise InputError(f"{name!r} and {first!r} were not scored on the same folds and rows")
-    sizes, ids, labels = layout
+    sizes, ids, labels, groups = layout
     _, first_seen, positions = np.unique(ids, return_index=True, return_inverse=True)
     if (labels[first_seen][positions] != labels).any():
         raise InputError("the same row id has different labels in different folds")
     rows = np.split(positions, np.cumsum(sizes)[:-1])
-    if any(len(np.unique(fold_rows)) < len(fold_rows) for fold_rows in rows):
+    if any(np.bincount(fold_rows).max() > 1 for fold_rows in rows):
         raise InputError("a row id appears twice in one fold")
-    return rows, labels[first_seen]
+    return rows, labels[first_seen], groups[first_seen]
 
 
 def _row_layout(folds: Sequence[Fold], pos_label: Any) -> tuple[NDArray[Any], ...]:
     labels = [labelled_scores(fold.y_true, fold.y_score, pos_label)[0] for fold in folds]
     sizes = np.array([len(fold_labels) for fold_labels in labels])
-    if all(fold.rows is None for fold in folds):
-        return sizes, np.arange(sizes.sum()), np.concatenate(labels)
-    ids = [np.asarray(fold.rows) for fold in folds]
-    if [fold_ids.shape for fold_ids in ids] != [fold_labels.shape for fold_labels in labels]:
-        raise InputError("rows must give one id for each row of every fold")
-    return sizes, np.concatenate(ids), np.concatenate(labels)
+    ids = _joined([fold.rows for fold in folds], sizes, "rows", np.arange(sizes.sum()))
+    groups = _joined([fold.groups for fold in folds], sizes, "groups", ids)
+    return sizes, ids, np.concatenate(labels), groups
 
 
-def _resampled_sums(
-    values: NDArray[np.float32], n_resamples: int, rng: np.random.Generator
-) -> Floats:
-    """Column sums of bootstrap samples of the rows, in blocks that bound the memory."""
-    n = len(values)
-    block = max(1, _DRAWS_PER_BLOCK // n)
-    sums = []
-    for start in range(0, n_resamples, block):
-        draws = rng.integers(n, size=(min(block, n_resamples - start), n))
-        counts = np.array([np.bincount(draw, minlength=n) for draw in draws], dtype=np.float32)
-        sums.append(counts @ values)
-    return np.concatenate(sums, dtype=np.float64)
+def _joined(parts: list[Any], sizes: NDArray[Any], name: str, default: NDArray[Any]) -> Any:
+    if all(part is None for part in parts):
+        return default
+    if [np.shape(part) for part in parts] != [(size,) for size in sizes]:
+        raise InputError(f"{name} must give one id for each row of every fold")
+    return np.concatenate(parts)

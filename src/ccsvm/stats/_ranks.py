@@ -10,6 +10,8 @@ import scipy
 from ccsvm.errors import InputError
 from ccsvm.stats._estimates import ALPHA
 
+_DECIMALS = 12  # scores, and differences of scores, that differ only by rounding noise must tie
+
 
 @dataclass(frozen=True, eq=False)
 class RankComparison:
@@ -34,13 +36,15 @@ class RankComparison:
     @property
     def p_value(self) -> float:
         """For the hypothesis that all methods are equally good; NaN if no test applies."""
-        columns = self.scores.to_numpy().T
+        columns = self.scores.round(_DECIMALS).to_numpy().T
         if self.test is None:
             return float("nan")
         if (columns == columns[0]).all():
             return 1.0
-        test = scipy.stats.friedmanchisquare if self.test == "Friedman" else scipy.stats.wilcoxon
-        return float(test(*columns).pvalue)
+        if self.test == "Friedman":
+            return float(scipy.stats.friedmanchisquare(*columns).pvalue)
+        first, second = self.scores.to_numpy().T
+        return float(scipy.stats.wilcoxon((first - second).round(_DECIMALS)).pvalue)
 
     @property
     def critical_difference(self) -> float:
@@ -81,6 +85,4 @@ def compare_ranks(scores: pd.DataFrame) -> RankComparison:
     """Rank the methods (columns) on each independent data set (rows); higher scores are better."""
     if scores.empty or scores.isna().any(axis=None):
         raise InputError("every method needs a score on every data set")
-    # Means that differ only by the order of summation must tie.
-    scores = scores.round(12)
-    return RankComparison(scores, scores.rank(axis=1, ascending=False).mean())
+    return RankComparison(scores, scores.round(_DECIMALS).rank(axis=1, ascending=False).mean())
