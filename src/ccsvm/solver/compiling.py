@@ -1,8 +1,11 @@
-"""numba compilation that is safe when many first jobs start at once."""
+"""numba compilation that is never stale, and safe when many first jobs start at once."""
 
+import ast
+import hashlib
+import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +26,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     numba numbers its cache files without a lock, so two processes that compile for different
     dtypes or processors could each end up loading the other's code.
     """
+    # numba watches only the function's own file, but it names the cache after the function.
+    function.__qualname__ += "_" + _digest(function.__module__)
     try:
         dispatcher = numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the install nor the user's cache folder is writable
@@ -38,6 +43,28 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         return dispatcher(*arguments)
 
     return call
+
+
+def _digest(module: str) -> str:
+    """A hash of a module and of all that it imports from this package, directly or not."""
+    digest, modules = hashlib.sha256(), [module]
+    for name in modules:
+        source, imported = _read(name)
+        digest.update(source)
+        modules += [other for other in imported if other not in modules]
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _read(module: str) -> tuple[bytes, list[str]]:
+    source, names = Path(str(sys.modules[module].__file__)).read_bytes(), set()
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.ImportFrom):
+            names.add(str(statement.module))
+            names.update(f"{statement.module}.{alias.name}" for alias in statement.names)
+        elif isinstance(statement, ast.Import):
+            names.update(alias.name for alias in statement.names)
+    return source, sorted(name for name in names & sys.modules.keys() if name.startswith("ccsvm."))
 
 
 def _lock(folder: str | None) -> AbstractContextManager[Any]:

@@ -10,13 +10,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+# The width is part of the compiled code, so it must follow the target that numba keys its cache
+# on. That is not the host when NUMBA_CPU_NAME or NUMBA_CPU_FEATURES is set.
+_TARGET_FEATURES = getattr(config, "CPU_FEATURES", None)
+if _TARGET_FEATURES is None:
+    _TARGET_FEATURES = codegen.get_host_cpu_features()
 # Two registers' worth, so that consecutive operations do not wait for each other.
-VECTOR_BYTES = 128 if binding.get_host_cpu_features().get("avx512f") else 64
+VECTOR_BYTES = 128 if "+avx512f" in _TARGET_FEATURES.split(",") else 64
 _INDEX = ir.IntType(32)
 intrinsic: Callable[..., Any] = extending.intrinsic  # its own hints keep the `typing` argument
 
