@@ -1,6 +1,7 @@
 """What every estimator owes scikit-learn and its users."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import ccsvm
+from ccsvm.errors import ConstantModelWarning
 from ccsvm.metrics import gmean
 
 COST_SENSITIVE = [
@@ -30,6 +32,7 @@ FUZZY = [
     for distance in ("cen", "sph", "hyp")
     for decay in ("lin", "exp")
 ]
+SINGLE = [ccsvm.WeightedSVC(class_weight="balanced"), *COST_SENSITIVE[:3], FUZZY[-1]]
 ALL = [ccsvm.WeightedSVC(), *COST_SENSITIVE]
 
 
@@ -145,3 +148,72 @@ def test_search_over_a_pipeline_on_a_data_frame():
 def test_a_wrong_setting_is_named(estimator, name):
     with pytest.raises(ValueError, match=name):
         estimator.fit(*imbalanced())
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        *SINGLE,
+        ccsvm.WeightedSVC(kernel="linear"),
+        ccsvm.WeightedSVC(kernel="poly", degree=2, coef0=1),
+        ccsvm.BoostedCostSVC(n_estimators=5),
+        ccsvm.BoostedCostSVC(n_estimators=5, kernel="linear", voting="margin"),
+        ccsvm.RAMOBoostClassifier(n_estimators=3),
+    ],
+    ids=str,
+)
+def test_the_scorer_gives_the_scores_of_dense_and_of_sparse_rows(estimator):
+    X, y = imbalanced()
+    model, new = clone(estimator).fit(X + 3, np.where(y, "a", "b")), X[:40] + 3.1
+    np.testing.assert_array_equal(model.scorer()(new), model.decision_function(new))
+    expected = model.decision_function(sparse.csr_array(new))
+    np.testing.assert_allclose(model.scorer()(new), expected, atol=1e-9)
+
+
+def test_there_is_no_scorer_without_features_or_with_foreign_members():
+    X, y = imbalanced()
+    assert ccsvm.WeightedSVC(kernel="precomputed").fit(X @ X.T, y).scorer() is None
+    assert ccsvm.RAMOBoostClassifier(SVC(), n_estimators=2).fit(X, y).scorer() is None
+
+
+@pytest.mark.parametrize("estimator", SINGLE, ids=str)
+@pytest.mark.parametrize("rows", [240, 900])
+def test_margins_along_c_are_those_of_separate_fits(estimator, rows):
+    X, y = imbalanced(rows)
+    Cs, weights, estimator = [10, 0.5, 100, 2], np.arange(rows) % 3, clone(estimator)
+    along = estimator.margins_along(Cs, X, y, X[:50] + 0.1, sample_weight=weights)
+    assert not hasattr(estimator, "classes_")
+    fits = [clone(estimator).set_params(C=C).fit(X, y, weights) for C in Cs]
+    np.testing.assert_allclose(along, [f.decision_function(X[:50] + 0.1) for f in fits], atol=0.02)
+
+
+@pytest.mark.parametrize("estimator", SINGLE, ids=str)
+def test_the_third_argument_is_a_weight_and_zero_is_an_absent_row(estimator):
+    X, y = imbalanced()
+    kept = np.arange(len(y)) % 4 > 0
+    X[~kept] *= 50  # which would change gamma="scale"
+    weighted, absent = clone(estimator).fit(X, y, kept), clone(estimator).fit(X[kept], y[kept])
+    assert weighted.gamma_ == pytest.approx(1 / (X.shape[1] * X[kept].var()))
+    np.testing.assert_array_equal(weighted.decision_function(X), absent.decision_function(X))
+    with pytest.raises(TypeError, match="positional"):
+        clone(estimator).fit(X, y, kept, kept)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        *(clone(estimator).set_params(C=1) for estimator in SINGLE),
+        ccsvm.BoostedCostSVC(n_estimators=4),
+        ccsvm.RAMOBoostClassifier(n_estimators=4),
+        ccsvm.RAMOBoostClassifier(ccsvm.WeightedSVC(), n_estimators=4),
+    ],
+    ids=str,
+)
+def test_a_constant_model_says_so_once(estimator):
+    X, y = imbalanced()
+    with pytest.warns(ConstantModelWarning, match="for every training row") as caught:
+        model = clone(estimator).fit(np.ones_like(X), y)
+    assert len(caught) == 1
+    assert f"class {model.predict(np.ones_like(X))[0]} " in str(caught[0].message)
+    with warnings.catch_warnings(action="error"):
+        clone(estimator).fit(X, y)

@@ -1,26 +1,30 @@
 """What the classifiers share: the training problem, and a fitted expansion over support vectors."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_scalar
 
+from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.validation import (
     compact,
     make_kernel,
-    positive,
+    positive_number,
     row_values,
     scoring_data,
     training_data,
 )
-from ccsvm.solver.dual import Dual
+from ccsvm.scorers.basic import Chain, Linear, Stack
+from ccsvm.scorers.kernel import KernelExpansion
+from ccsvm.scorers.part import Part
+from ccsvm.solver.dual import Dual, Solution
 from ccsvm.solver.gram import Gram
 from ccsvm.solver.kernels import Kernel
 
@@ -35,6 +39,7 @@ class Problem:
     signs: np.ndarray  # +1 for classes_[1]
     minority: np.ndarray
     weights: np.ndarray
+    given: tuple[Any, Any]  # X and y as the caller gave them, for a splitter
 
     @property
     def ratio(self) -> float:
@@ -43,7 +48,7 @@ class Problem:
         return float((len(self.minority) - count) / count)
 
     def factor_or_ratio(self, cost_factor: float | None) -> float:
-        return self.ratio if cost_factor is None else positive(cost_factor, "cost_factor")
+        return self.ratio if cost_factor is None else positive_number(cost_factor, "cost_factor")
 
     def cost(self, factor: float) -> np.ndarray:
         """Each row's weight, times `factor` in the minority class."""
@@ -80,6 +85,14 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def _labels(self, scores: np.ndarray) -> np.ndarray:
         return self.classes_[(scores > 0).astype(np.intp)]
+
+    def _warn_if_constant(self, training_scores: np.ndarray, stacklevel: int = 3) -> None:
+        if training_scores.min() > 0 or training_scores.max() <= 0:
+            message = (
+                f"{type(self).__name__} predicts class {self._labels(training_scores[:1])[0]} for "
+                "every training row. Scale the features, or change C, gamma or the class weights."
+            )
+            warnings.warn(message, ConstantModelWarning, stacklevel)
 
     def _record_convergence(self, converged: bool) -> None:
         self.converged_ = bool(converged)
@@ -119,7 +132,14 @@ class KernelClassifier(BinaryClassifier):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """A score per row, which rises with `classes_[1]`."""
-        return self._margins(scoring_data(self, X))[0]
+        margins = self._margins(scoring_data(self, X))
+        return Chain(self._voting())(margins)
+
+    def scorer(self) -> Part | None:
+        """`decision_function` for dense rows, as plain data; None for a precomputed kernel."""
+        if self.kernel == "precomputed":
+            return None
+        return Chain([self._members(), *self._voting()])
 
     @property
     def coef_(self) -> np.ndarray:
@@ -129,11 +149,7 @@ class KernelClassifier(BinaryClassifier):
         return self.dual_coef_ @ self.support_vectors_
 
     def _problem(self, X: Any, y: Any, sample_weight: Any = None, shared: bool = False) -> Problem:
-        return self._checked_problem(*training_data(self, X, y), sample_weight, shared)
-
-    def _checked_problem(
-        self, X: Any, second: np.ndarray, sample_weight: Any = None, shared: bool = False
-    ) -> Problem:
+        given, (X, second) = (X, y), training_data(self, X, y)
         count = len(second)
         rows, weights = np.arange(count), np.ones(count)
         if sample_weight is not None:
@@ -143,9 +159,9 @@ class KernelClassifier(BinaryClassifier):
             if len(rows) < count:
                 X, second, weights = take_rows(X, rows, self.kernel), second[rows], weights[rows]
         kernel = make_kernel(X, self.kernel, self.gamma, self.degree, self.coef0)
-        gram = Gram(kernel, X, positive(self.cache_size, "cache_size"), shared)
+        gram = Gram(kernel, X, positive_number(self.cache_size, "cache_size"), shared)
         minority = self._find_minority(second)
-        return Problem(gram, rows, count, np.where(second, 1.0, -1.0), minority, weights)
+        return Problem(gram, rows, count, np.where(second, 1.0, -1.0), minority, weights, given)
 
     def _given(self, problem: Problem, values: Any, name: str) -> np.ndarray:
         """The caller's per-row `values`, for the rows that have weight."""
@@ -160,17 +176,11 @@ class KernelClassifier(BinaryClassifier):
 
     def _dual(self, problem: Problem) -> Dual:
         check_scalar(self.max_iter, "max_iter", Integral, min_val=-1)
-        return Dual(problem.gram, problem.signs, positive(self.tol, "tol"), self.max_iter)
+        return Dual(problem.gram, problem.signs, positive_number(self.tol, "tol"), self.max_iter)
 
-    def _solve(self, problem: Problem, bounds: np.ndarray, converged: bool = True) -> Dual:
-        dual = self._dual(problem).solve(bounds)
-        self._keep(problem, [dual], converged)
-        return dual
-
-    def _keep(self, problem: Problem, duals: Sequence[Dual], converged: bool = True) -> None:
-        """Store the solutions as the members; `converged` covers the solves that led to them."""
-        coef = np.array([dual.coef for dual in duals])
-        intercepts = np.array([dual.intercept for dual in duals])
+    def _keep(self, problem: Problem, members: Sequence[Solution]) -> None:
+        coef = np.array([member.coef for member in members])
+        intercepts = np.array([member.intercept for member in members])
         gram, support = problem.gram, np.flatnonzero(coef.any(axis=0))
         support = support[np.argsort(problem.signs[support], kind="stable")]  # by class, like SVC
         second = np.count_nonzero(problem.signs[support] > 0)
@@ -180,27 +190,70 @@ class KernelClassifier(BinaryClassifier):
             np.empty((0, 0)) if self.kernel == "precomputed" else gram.X[support]
         )
         self.dual_coef_, self.intercept_ = coef[:, support], intercepts
-        self.gamma_, self.n_iter_ = gram.kernel.gamma, sum(dual.steps for dual in duals)
+        self.gamma_, self.n_iter_ = gram.kernel.gamma, sum(member.steps for member in members)
         if self.kernel == "linear" and gram.centre is not None:
             self.intercept_ = intercepts - self.coef_ @ gram.centre
-        self._record_convergence(converged and all(dual.converged for dual in duals))
+        self._record_convergence(problem.gram.all_converged)
+
+    def _members(self) -> Part:
+        """The step from rows to a column of margins per member."""
+        if self.kernel == "linear":
+            return Stack(list(map(Linear, self.coef_, self.intercept_.tolist())))
+        fitted = self.support_vectors_, self.dual_coef_, self.intercept_
+        settings = int(self.degree), float(self.coef0)
+        return KernelExpansion(self.kernel, self.gamma_, *fitted, *settings)
+
+    def _voting(self) -> list[Part]:
+        """The steps from the members' margins to the score."""
+        return [Linear(np.ones(1))]
 
     def _margins(self, X: Any) -> np.ndarray:
-        """The decision value of each member (rows) at each row of validated X (columns)."""
+        """What `_members` gives, also for the validated X that no model file takes."""
         if self.kernel == "precomputed":
-            sums = (X[:, self.support_] @ self.dual_coef_.T).T
-        elif self.kernel == "linear":
-            sums = (X @ self.coef_.T).T
-        else:
-            kernel = Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
-            sums = expansion(kernel, self.support_vectors_, self.dual_coef_, X)
-        return sums + self.intercept_[:, None]
+            return X[:, self.support_] @ self.dual_coef_.T + self.intercept_
+        if not sparse.issparse(X):
+            return self._members()(X)
+        if self.kernel == "linear":
+            return X @ self.coef_.T + self.intercept_
+        kernel = Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
+        return expansion(kernel, self.support_vectors_, self.dual_coef_, X).T + self.intercept_
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self.kernel == "precomputed"
         tags.input_tags.sparse = not tags.input_tags.pairwise
         return tags
+
+
+class SingleSVM(KernelClassifier):
+    """One SVM. The methods differ only in the bound that they give each row."""
+
+    def margins_along(
+        self, Cs: Sequence[Any], X: Any, y: Any, X_test: Any, sample_weight: Any = None, **more: Any
+    ) -> np.ndarray:
+        """For each of `Cs`, a row with the `decision_function` at `X_test` of a fit to X and y.
+
+        The fits share one kernel, and each starts from the one before. This estimator is not
+        changed. Further arguments are those of `fit`.
+        """
+        model = clone(self)
+        problem = model._problem(X, y, sample_weight, shared=True)
+        order = sorted(range(len(Cs)), key=lambda k: 1.0 if Cs[k] == "auto" else Cs[k])
+        dual = model._dual(problem)
+        path = model._bounds(problem, [Cs[k] for k in order], **more)
+        model._keep(problem, [dual.solve(bounds).solution() for bounds in path])
+        return model._margins(scoring_data(model, X_test)).T[np.argsort(order)]
+
+    def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:
+        """The bounds of the rows at each C in turn."""
+        raise NotImplementedError
+
+    def _fit(self, problem: Problem, **more: Any) -> Self:
+        [bounds] = self._bounds(problem, [self.C], **more)
+        dual = self._dual(problem).solve(bounds)
+        self._keep(problem, [dual.solution()])
+        self._warn_if_constant(dual.scores(), stacklevel=4)
+        return self
 
 
 def expansion(kernel: Kernel, vectors: Any, coef: np.ndarray, X: Any) -> np.ndarray:

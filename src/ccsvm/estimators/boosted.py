@@ -8,7 +8,9 @@ import numpy as np
 
 from ccsvm.estimators.base import KernelClassifier, Problem, gmeans
 from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, log_odds
-from ccsvm.estimators.validation import one_of, positive, scoring_data
+from ccsvm.estimators.validation import one_of, positive_number
+from ccsvm.scorers.basic import Ballot, Chain, Linear
+from ccsvm.scorers.part import Part
 from ccsvm.solver.dual import Dual
 
 
@@ -50,7 +52,7 @@ class BoostedCostSVC(KernelClassifier):
         one_of(self.voting, "voting", ("hard", "margin"))
         problem = self._problem(X, y)
         self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
-        bounds = positive(self.C, "C") * problem.cost(self.cost_factor_)
+        bounds = positive_number(self.C, "C") * problem.cost(self.cost_factor_)
         members = list(self._boost(problem, bounds))
         # If no draw beats chance, the cost-sensitive SVM on all rows stands alone.
         duals, votes = zip(*members or [(self._dual(problem).solve(bounds), 1.0)], strict=True)
@@ -60,19 +62,22 @@ class BoostedCostSVC(KernelClassifier):
         correct = _sides(ballots.cumsum(axis=0)) == problem.signs
         kept = 1 + int(np.argmax(gmeans(correct, problem.minority)))
         self.estimator_weights_ = np.array(votes[:kept])
-        self._keep(problem, duals[:kept])
+        self._keep(problem, [dual.solution() for dual in duals[:kept]])
+        margins = np.column_stack([dual.scores() for dual in duals[:kept]])
+        self._warn_if_constant(Chain(self._voting())(margins))
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
-        """The members' weighted vote, which rises with `classes_[1]`."""
-        margins = self._margins(scoring_data(self, X))
-        ballots = _sides(margins) if self.voting == "hard" else margins
-        return np.average(ballots, axis=0, weights=self.estimator_weights_)
+    def _voting(self) -> list[Part]:
+        mean = Linear(self.estimator_weights_ / self.estimator_weights_.sum())
+        return [Ballot(hard=True), mean] if self.voting == "hard" else [mean]
 
     def _boost(self, problem: Problem, bounds: np.ndarray) -> Iterator[tuple[Dual, float]]:
-        random, rate = generator(self.random_state), positive(self.learning_rate, "learning_rate")
+        random, rate = (
+            generator(self.random_state),
+            positive_number(self.learning_rate, "learning_rate"),
+        )
         weights = np.ones(len(bounds))
-        for _ in range(positive(self.n_estimators, "n_estimators", Integral)):
+        for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
             if has_both_classes(counts, problem.minority):
                 dual = self._dual(problem).solve(bounds * counts)

@@ -1,19 +1,20 @@
 """CCS-SVM (Zhao, Chen, Liu and Cao 2015): confidence weights, and a cost factor found by G-mean."""
 
+from collections.abc import Iterator, Sequence
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 
-from ccsvm.estimators.base import KernelClassifier, Problem, gmeans
+from ccsvm.estimators.base import Problem, SingleSVM, gmeans
 from ccsvm.estimators.confidence import class_distances, class_means, linear_decay
 from ccsvm.estimators.folds import Fold, checked_groups, given_folds, stratified_folds
-from ccsvm.estimators.validation import one_of, positive
+from ccsvm.estimators.validation import one_of, positive_number
 
 _DEFAULT_CANDIDATES, _MAX_CANDIDATES = 20, 10_000
 
 
-class ConfidenceCostSVC(KernelClassifier):
+class ConfidenceCostSVC(SingleSVM):
     """An SVM with the bound `C * confidence`, times a searched cost factor in the minority class.
 
     The factor with the best G-mean over the pooled predictions of `cv` (a number of stratified
@@ -52,33 +53,43 @@ class ConfidenceCostSVC(KernelClassifier):
         self.random_state = random_state
 
     def fit(
-        self, X: Any, y: Any, confidence: Any = None, groups: Any = None, sample_weight: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        confidence: Any = None,
+        groups: Any = None,
     ) -> Self:
         """Search and refit. A ready `confidence` serves the refit; folds compute their own."""
-        one_of(self.weighting, "weighting", ("confidence", "uniform", "none"))
         problem = self._problem(X, y, sample_weight, shared=True)
+        return self._fit(problem, confidence=confidence, groups=groups)
+
+    def _bounds(
+        self, problem: Problem, Cs: Sequence[Any], confidence: Any = None, groups: Any = None
+    ) -> Iterator[np.ndarray]:
+        one_of(self.weighting, "weighting", ("confidence", "uniform", "none"))
         factors = self._candidates(problem.ratio)
-        folds = self._folds(problem, X, y, groups) if len(factors) > 1 else []
+        folds = self._folds(problem, groups) if len(factors) > 1 else []
         parts = [train for train, _ in folds]
         if confidence is None:
             *inner, final = self._confidences(problem, [*parts, np.arange(problem.gram.size)])
         else:
             final = self._given(problem, confidence, "confidence")
             inner = self._confidences(problem, parts)
-        results, converged = self._search(problem, factors, folds, inner)
-        best = factors[results == results.max()] if folds else factors
-        self.cost_factor_ = float(best[np.argmin(np.abs(best - problem.ratio))])
-        self.cv_results_ = {"cost_factor": factors[: len(results)], "gmean": results}
         self.confidence_ = problem.for_caller(final)
-        bounds = self._bounds(final, problem.minority) * problem.cost(self.cost_factor_)
-        self._solve(problem, bounds, converged)
-        return self
+        for C in Cs:
+            results = self._search(problem, C, factors, folds, inner)
+            best = factors[results == results.max()] if folds else factors
+            self.cost_factor_ = float(best[np.argmin(np.abs(best - problem.ratio))])
+            self.cv_results_ = {"cost_factor": factors[: len(results)], "gmean": results}
+            yield self._weighted(C, final, problem.minority) * problem.cost(self.cost_factor_)
 
     def _candidates(self, ratio: float) -> np.ndarray:
         if self.cost_factors is None and self.step is None:
             return np.linspace(1, 2 * ratio, _DEFAULT_CANDIDATES)
         if self.cost_factors is None:
-            step = positive(self.step, "step")
+            step = positive_number(self.step, "step")
             count = int((2 * ratio - 1) / step + 1e-9) + 1
             if count > _MAX_CANDIDATES:
                 raise ValueError(
@@ -92,11 +103,13 @@ class ConfidenceCostSVC(KernelClassifier):
             return np.array([ratio])
         if not np.size(self.cost_factors):
             raise ValueError("cost_factors is empty.")
-        return np.unique([float(positive(f, "cost_factors")) for f in np.ravel(self.cost_factors)])
+        return np.unique(
+            [float(positive_number(f, "cost_factors")) for f in np.ravel(self.cost_factors)]
+        )
 
-    def _folds(self, problem: Problem, X: Any, y: Any, groups: Any) -> list[Fold]:
+    def _folds(self, problem: Problem, groups: Any) -> list[Fold]:
         if not isinstance(self.cv, Integral):
-            return given_folds(self.cv, X, y, groups, problem.rows, problem.minority)
+            return given_folds(self.cv, *problem.given, groups, problem.rows, problem.minority)
         if groups is not None:
             groups = checked_groups(groups, problem.caller_rows)[problem.rows]
         return stratified_folds(int(self.cv), problem.minority, groups, self.random_state)
@@ -111,28 +124,32 @@ class ConfidenceCostSVC(KernelClassifier):
         pairs = zip(distances, parts, strict=True)
         return [linear_decay(own[part], problem.signs[part]) for own, part in pairs]
 
-    def _bounds(self, confidence: np.ndarray, minority: np.ndarray) -> np.ndarray:
+    def _weighted(self, C: Any, confidence: np.ndarray, minority: np.ndarray) -> np.ndarray:
         if self.weighting == "none":
             confidence = np.ones(len(confidence))
         means = class_means(confidence, minority)
         weights = means if self.weighting == "uniform" else confidence
-        return weights / means if self.C == "auto" else positive(self.C, "C") * weights
+        return weights / means if C == "auto" else positive_number(C, "C") * weights
 
     def _search(
-        self, problem: Problem, factors: np.ndarray, folds: list[Fold], inner: list[np.ndarray]
-    ) -> tuple[np.ndarray, bool]:
+        self,
+        problem: Problem,
+        C: Any,
+        factors: np.ndarray,
+        folds: list[Fold],
+        inner: list[np.ndarray],
+    ) -> np.ndarray:
         """Validation rows get a zero bound, so every fold shares one kernel and is scored free."""
         if not folds:
-            return np.empty(0), True
-        correct, converged = [], True
+            return np.empty(0)
+        correct = []
         for (train, test), confidence in zip(folds, inner, strict=True):
             bounds = np.zeros(problem.gram.size)
-            bounds[train] = self._bounds(confidence, problem.minority[train])
+            bounds[train] = self._weighted(C, confidence, problem.minority[train])
             dual, flagged = self._dual(problem), []
             for factor in factors:  # rising, so that each solution is feasible for the next
                 dual.solve(bounds * problem.cost(factor), confirm=False)
                 flagged.append(dual.scores()[test] > 0)
-                converged &= dual.converged
             correct.append(np.array(flagged) == (problem.signs[test] > 0))
         validated = np.concatenate([test for _, test in folds])
-        return gmeans(np.hstack(correct), problem.minority[validated]), converged
+        return gmeans(np.hstack(correct), problem.minority[validated])

@@ -1,17 +1,18 @@
 """Fuzzy SVMs for class imbalance (Batuwita and Palade 2010), and their kernel-space form."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 
-from ccsvm.estimators.base import KernelClassifier, Problem
+from ccsvm.estimators.base import Problem, SingleSVM
 from ccsvm.estimators.confidence import class_distances, class_means, linear_decay
-from ccsvm.estimators.validation import one_of, positive
+from ccsvm.estimators.validation import one_of, positive_number
 from ccsvm.solver.kernels import Kernel
 
 
-class FuzzySVC(KernelClassifier):
+class FuzzySVC(SingleSVM):
     """An SVM with the bound `C * f` for the minority and `C * f / ratio` for the majority.
 
     The membership f falls with a `distance`: "kernel" (to the class centre in kernel space),
@@ -42,25 +43,27 @@ class FuzzySVC(KernelClassifier):
         self.decay = decay
         self.beta = beta
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, confidence: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, confidence: Any = None) -> Self:
         """Fit to rows X with two labels y. `confidence` is a ready `kernel_confidence(X, y)`."""
+        return self._fit(self._problem(X, y, sample_weight), confidence=confidence)
+
+    def _bounds(
+        self, problem: Problem, Cs: Sequence[Any], confidence: Any = None
+    ) -> Iterator[np.ndarray]:
         one_of(self.distance, "distance", ("kernel", "cen", "sph", "hyp"))
         one_of(self.decay, "decay", ("lin", "exp"))
         if confidence is not None and (self.distance, self.decay) != ("kernel", "lin"):
             raise ValueError("confidence applies only to distance='kernel' with decay='lin'.")
-        problem = self._problem(X, y, sample_weight)
-        automatic = self.C == "auto"
-        C = 1.0 if automatic else positive(self.C, "C")
-        if confidence is None:
-            membership = self._membership(self._distances(problem, C), problem.minority)
-        else:
-            membership = self._given(problem, confidence, "confidence")
-        self.membership_ = problem.for_caller(membership)
-        bounds = C * membership * problem.cost(problem.ratio) / problem.ratio
-        if automatic:
-            bounds *= (1 + problem.ratio) / 2 / class_means(membership, problem.minority)
-        self._solve(problem, bounds)
-        return self
+        membership = None if confidence is None else self._given(problem, confidence, "confidence")
+        for setting in Cs:
+            C = 1.0 if setting == "auto" else positive_number(setting, "C")
+            if membership is None or self.distance == "hyp":  # no other distance depends on C
+                membership = self._membership(self._distances(problem, C), problem.minority)
+            self.membership_ = problem.for_caller(membership)
+            bounds = C * membership * problem.cost(problem.ratio) / problem.ratio
+            if setting == "auto":
+                bounds *= (1 + problem.ratio) / 2 / class_means(membership, problem.minority)
+            yield bounds
 
     def _distances(self, problem: Problem, C: float) -> np.ndarray:
         gram = problem.gram
@@ -79,4 +82,4 @@ class FuzzySVC(KernelClassifier):
         if self.decay == "lin":
             return linear_decay(distances, minority)
         # The floor keeps a class present when unscaled distances make every membership underflow.
-        return np.maximum(2 * expit(-positive(self.beta, "beta") * distances), 1e-100)
+        return np.maximum(2 * expit(-positive_number(self.beta, "beta") * distances), 1e-100)

@@ -1,5 +1,6 @@
 """RAMOBoost (after Chen, He and Garcia 2010): boosting with ranked minority oversampling."""
 
+import warnings
 from numbers import Integral
 from typing import Any, Self
 
@@ -9,11 +10,14 @@ from scipy.special import expit
 from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 
+from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.base import BinaryClassifier
 from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, log_odds
 from ccsvm.estimators.neighbours import nearest_others
-from ccsvm.estimators.validation import make_kernel, positive, scoring_data, training_data
+from ccsvm.estimators.validation import make_kernel, positive_number, scoring_data, training_data
 from ccsvm.estimators.weighted import WeightedSVC
+from ccsvm.scorers.basic import Ballot, Chain, Linear, Stack
+from ccsvm.scorers.part import Part
 
 
 class RAMOBoostClassifier(BinaryClassifier):
@@ -58,7 +62,7 @@ class RAMOBoostClassifier(BinaryClassifier):
         self.gamma_ = make_kernel(X, "rbf", self.gamma).gamma
         ranks, weights = self._ranks(X, minority), np.ones(len(second))
         members = []
-        for _ in range(positive(self.n_estimators, "n_estimators", Integral)):
+        for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
             if has_both_classes(counts, minority):
                 member, leaning = self._round(X, second, minority, counts, ranks, random)
@@ -76,21 +80,35 @@ class RAMOBoostClassifier(BinaryClassifier):
         self.estimator_weights_ = np.array(votes)
         self.training_scores_ = np.average(leanings, axis=0, weights=votes)
         self.converged_ = all(getattr(member, "converged_", True) for member in self.estimators_)
+        self._warn_if_constant(self.training_scores_)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The members' weighted mean of `2 * probability - 1`, which rises with `classes_[1]`."""
         X = scoring_data(self, X)
-        leanings = [_leaning(member, X) for member in self.estimators_]
-        return np.average(leanings, axis=0, weights=self.estimator_weights_)
+        if not sparse.issparse(X) and (scorer := self.scorer()) is not None:
+            return scorer(X)
+        return self._mean()(np.column_stack([_leaning(member, X) for member in self.estimators_]))
+
+    def scorer(self) -> Part | None:
+        """`decision_function` for dense rows, as plain data; None if `estimator` was given."""
+        if self.estimator is not None:
+            return None
+        margins = Stack([member._members() for member in self.estimators_])
+        return Chain([margins, Ballot(hard=False), self._mean()])
+
+    def _mean(self) -> Linear:
+        return Linear(self.estimator_weights_ / self.estimator_weights_.sum())
 
     def _ranks(self, X: Any, minority: np.ndarray) -> np.ndarray:
         """Each row's appeal as a seed: zero in the majority, highest where it is surrounded."""
         nearest = nearest_others(
-            X, minority.nonzero()[0], positive(self.k_rank, "k_rank", Integral)
+            X, minority.nonzero()[0], positive_number(self.k_rank, "k_rank", Integral)
         )
         ranks = np.zeros(len(minority))
-        ranks[minority] = expit(positive(self.alpha, "alpha") * (~minority[nearest]).sum(axis=1))
+        ranks[minority] = expit(
+            positive_number(self.alpha, "alpha") * (~minority[nearest]).sum(axis=1)
+        )
         return ranks
 
     def _synthetic(
@@ -99,7 +117,7 @@ class RAMOBoostClassifier(BinaryClassifier):
         drawn = appeal.nonzero()[0]
         points, positions = X[drawn], np.arange(len(drawn))
         seeds = positions.repeat(random.multinomial(count, appeal[drawn] / appeal.sum()))
-        neighbours = positive(self.k_neighbors, "k_neighbors", Integral)
+        neighbours = positive_number(self.k_neighbors, "k_neighbors", Integral)
         if len(drawn) == 1 or not count:
             return points[seeds]
         nearest = nearest_others(points, positions, neighbours)
@@ -127,7 +145,9 @@ class RAMOBoostClassifier(BinaryClassifier):
         member, drawn = clone(self.estimator), np.arange(len(counts)).repeat(counts)
         seeded = [name for name in member.get_params() if name.split("__")[-1] == "random_state"]
         member.set_params(**{name: int(random.integers(2**31)) for name in seeded})
-        return member.fit(rows[drawn], labels[drawn].astype(np.intp)), _leaning(member, X)
+        with warnings.catch_warnings(action="ignore", category=ConstantModelWarning):
+            member.fit(rows[drawn], labels[drawn].astype(np.intp))
+        return member, _leaning(member, X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -138,8 +158,6 @@ class RAMOBoostClassifier(BinaryClassifier):
 
 def _leaning(member: Any, X: Any) -> np.ndarray:
     """`2 * p - 1` for the second class, where a margin f stands for `p = sigmoid(2 * f)`."""
-    if type(member) is WeightedSVC:
-        return np.tanh(member._margins(X)[0])  # X is checked once, not by every member
     if hasattr(member, "predict_proba"):
         return 2 * member.predict_proba(X)[:, 1] - 1
     return np.tanh(member.decision_function(X))

@@ -75,11 +75,16 @@ def row_values(values: Any, count: int, name: str) -> np.ndarray:
     return values
 
 
-def positive(value: Any, name: str, kind: type = Real) -> Any:
+def positive_number(value: Any, name: str, kind: type = Real) -> Any:
+    if type(value) is (int if kind is Integral else float) and 0 < value < np.inf:
+        return value  # at once, since ensembles ask for every member
     check_scalar(value, name, kind, min_val=0, max_val=np.inf, include_boundaries="neither")
     if np.isnan(value):
         raise ValueError(f"{name} must be a number, not NaN.")
     return value
+
+
+positive = positive_number
 
 
 def one_of(value: Any, name: str, options: tuple[str, ...]) -> str:
@@ -95,14 +100,14 @@ def make_kernel(X: Any, name: str, gamma: Any, degree: int = 3, coef0: float = 0
             raise ValueError(f"A precomputed kernel must be a dense square matrix, not {X.shape}.")
         return Kernel(name, 1.0)
     if not isinstance(gamma, str):
-        positive(gamma, "gamma")
+        positive_number(gamma, "gamma")
     elif one_of(gamma, "gamma", ("scale", "auto")) == "auto":
         gamma = 1 / X.shape[1]
     else:
         variance = _variance(X)
         gamma = 1 / (X.shape[1] * variance) if variance > 0 else 1.0
     if name == "poly":
-        positive(degree, "degree", Integral)
+        positive_number(degree, "degree", Integral)
     return Kernel(name, float(gamma), degree, coef0)
 
 

@@ -1,15 +1,16 @@
 """SVMs whose bounds come from class and row weights alone."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
-from ccsvm.estimators.base import KernelClassifier
-from ccsvm.estimators.validation import compact, positive, row_values
+from ccsvm.estimators.base import Problem, SingleSVM
+from ccsvm.estimators.validation import positive_number, row_values
 
 
-class WeightedSVC(KernelClassifier):
+class WeightedSVC(SingleSVM):
     """A two-class SVM with the parameters and attributes of `sklearn.svm.SVC`.
 
     Row i has the bound `C * class_weight[y_i] * sample_weight_i`; a row of weight zero is absent.
@@ -35,28 +36,27 @@ class WeightedSVC(KernelClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to rows X with two labels y."""
-        problem = self._problem(X, y, sample_weight)
-        bounds = positive(self.C, "C") * problem.weights
-        self.class_weight_ = np.ones(2)
+        return self._fit(self._problem(X, y, sample_weight))
+
+    def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:
+        self.class_weight_, index = np.ones(2), (problem.signs > 0).astype(np.intp)
         if self.class_weight is not None:
-            index = (problem.signs > 0).astype(np.intp)
             weights = compute_class_weight(
                 self.class_weight, classes=self.classes_, y=self.classes_[index]
             )
             self.class_weight_ = row_values(weights, 2, "class_weight")
             self._require_both_classes(self.class_weight_.nonzero()[0], "class_weight")
-            bounds *= self.class_weight_[index]
-        self._solve(problem, bounds)
-        return self
+        return (positive_number(C, "C") * problem.weights * self.class_weight_[index] for C in Cs)
 
     def _fit_draw(self, X: Any, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """Fit to checked rows drawn `counts` times, and score every row, drawn or not."""
-        self.classes_, self.n_features_in_ = np.arange(2), X.shape[1]
-        problem = self._checked_problem(compact(X), second)
-        return self._solve(problem, positive(self.C, "C") * counts).scores()
+        problem = self._problem(X, second.astype(np.intp))
+        dual = self._dual(problem).solve(positive_number(self.C, "C") * counts)
+        self._keep(problem, [dual.solution()])
+        return dual.scores()
 
 
-class CostSensitiveSVC(KernelClassifier):
+class CostSensitiveSVC(SingleSVM):
     """CS-SVM: the minority class has the bound `C * cost_factor`, and the majority `C`.
 
     `cost_factor=None` is the class ratio; the value used is `cost_factor_`.
@@ -81,7 +81,8 @@ class CostSensitiveSVC(KernelClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to rows X with two labels y."""
-        problem = self._problem(X, y, sample_weight)
+        return self._fit(self._problem(X, y, sample_weight))
+
+    def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:
         self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
-        self._solve(problem, positive(self.C, "C") * problem.cost(self.cost_factor_))
-        return self
+        return (positive_number(C, "C") * problem.cost(self.cost_factor_) for C in Cs)

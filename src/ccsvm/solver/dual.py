@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,12 @@ _FLOAT32_ATTEMPTS = 3
 _FLOAT32_EPS = float(np.finfo(np.float32).eps)
 
 
+class Solution(NamedTuple):
+    coef: np.ndarray
+    intercept: float
+    steps: int
+
+
 class Dual:
     """A solution for the labels `signs` (+1 or -1). Each `solve` starts from the last one."""
 
@@ -40,6 +47,10 @@ class Dual:
     @property
     def support(self) -> np.ndarray:
         return self.coef.nonzero()[0]
+
+    def solution(self) -> Solution:
+        """A copy that the next `solve` leaves alone."""
+        return Solution(self.coef.copy(), self.intercept, self.steps)
 
     def scores(self) -> np.ndarray:
         """The decision value of every row, those with a zero bound too, at no further cost."""
@@ -59,6 +70,7 @@ class Dual:
                 self._recompute(self._active)
             self._descend()
             attempts += 1
+        self.gram.all_converged &= self.converged
         return self
 
     def _set_bounds(self, bounds: np.ndarray) -> None:

@@ -30,6 +30,7 @@ class Gram:
         self.centre = kernel.centre(X)
         self._cache_bytes = int(cache_size * 2**20)
         self._shared = shared
+        self.all_converged = True  # of the problems solved on it so far
         self._start(np.float32)
 
     def _start(self, dtype: Any) -> None:
