@@ -12,7 +12,6 @@ from sklearn.tree import DecisionTreeClassifier
 
 import ccsvm
 from benchmarks import plain_methods as plain
-from ccsvm.estimators.folds import stratified_folds
 from ccsvm.estimators.neighbours import nearest_others
 
 X, y = make_classification(300, 5, weights=[0.8], flip_y=0.05, random_state=1)
@@ -122,10 +121,13 @@ def test_ablations(weighting):
     assert_scores(model.fit(X, y), plain.weighted(X, y, weights, **SETTINGS))
 
 
-def test_inner_folds_keep_groups_together():
-    groups = np.arange(len(y)) // 10
-    folds = stratified_folds(3, y == 1, groups, 0)
-    assert [set(groups[train]) & set(groups[test]) for train, test in folds] == [set()] * 3
+@pytest.mark.parametrize("jitter", [0, 1e-6], ids=["copies", "groups"])
+def test_the_search_validates_on_no_copy_of_a_training_row(jitter):
+    random, case = np.random.default_rng(0), np.arange(400) % 100
+    rows = random.normal(size=(100, 8))[case] + jitter * random.normal(size=(400, 8))
+    model = ccsvm.ConfidenceCostSVC(C=100, gamma=0.3)
+    model.fit(rows, case < 30, groups=case if jitter else None)  # labels that cannot be learnt
+    assert model.cv_results_["gmean"].max() < 0.65
 
 
 def test_boosting_matches_the_plain_version_on_the_same_draws():

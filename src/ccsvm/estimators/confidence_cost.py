@@ -8,7 +8,8 @@ import numpy as np
 
 from ccsvm.estimators.base import Problem, SingleSVM, gmeans
 from ccsvm.estimators.confidence import class_distances, class_means, linear_decay
-from ccsvm.estimators.folds import Fold, checked_groups, given_folds, stratified_folds
+from ccsvm.estimators.copies import copy_groups
+from ccsvm.estimators.folds import Split, checked_groups, draw_folds, given_folds
 from ccsvm.estimators.validation import one_of, positive_number
 
 _DEFAULT_CANDIDATES, _MAX_CANDIDATES = 20, 10_000
@@ -107,12 +108,14 @@ class ConfidenceCostSVC(SingleSVM):
             [float(positive_number(f, "cost_factors")) for f in np.ravel(self.cost_factors)]
         )
 
-    def _folds(self, problem: Problem, groups: Any) -> list[Fold]:
+    def _folds(self, problem: Problem, groups: Any) -> list[Split]:
         if not isinstance(self.cv, Integral):
             return given_folds(self.cv, *problem.given, groups, problem.rows, problem.minority)
         if groups is not None:
             groups = checked_groups(groups, problem.caller_rows)[problem.rows]
-        return stratified_folds(int(self.cv), problem.minority, groups, self.random_state)
+        if self.kernel != "precomputed":
+            groups = copy_groups(problem.gram.X, problem.minority, groups)
+        return draw_folds(int(self.cv), problem.minority, groups, None, self.random_state)
 
     def _confidences(self, problem: Problem, parts: list[np.ndarray]) -> list[np.ndarray]:
         """The confidences of each part's rows, from that part alone."""
@@ -136,7 +139,7 @@ class ConfidenceCostSVC(SingleSVM):
         problem: Problem,
         C: Any,
         factors: np.ndarray,
-        folds: list[Fold],
+        folds: list[Split],
         inner: list[np.ndarray],
     ) -> np.ndarray:
         """Validation rows get a zero bound, so every fold shares one kernel and is scored free."""
