@@ -8,7 +8,6 @@ import numpy as np
 from tabulate import tabulate
 
 from ccsvm.cli.console import print_json, progress, say
-from ccsvm.cli.options import TaskOptions
 from ccsvm.cli.outputs import check_writable
 from ccsvm.errors import InputError
 from ccsvm.metrics import (
@@ -21,11 +20,11 @@ from ccsvm.metrics import (
     savings,
 )
 from ccsvm.stats import cheapest_ranges
-from ccsvm.tables import Table, read_table
-from ccsvm.tables.columns import NUMBER, read_features
+from ccsvm.tables import Table, TableOptions, read_table
+from ccsvm.tables.columns import NUMBER, read_column
 from ccsvm.tables.labels import read_labels
-from ccsvm.tables.numbers import complete_values
-from ccsvm.tables.task import read_costs
+from ccsvm.tables.notation import complete_values
+from ccsvm.tables.schema import read_costs
 from ccsvm.tables.text import counted
 
 _FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
@@ -34,7 +33,7 @@ _GRID = np.linspace(0, 1, 1001)
 _HEADINGS = {
     "auc": "AUC",
     "area": "cost area",
-    "threshold": "threshold",
+    "threshold": "hindsight threshold",
     "gmean": "G-mean",
     "cost_per_row": "cost per row",
     "savings": "savings",
@@ -42,17 +41,17 @@ _HEADINGS = {
 
 
 def analyse_scores(
-    file: Path, names: Sequence[str], options: TaskOptions, figure: Path | None, as_json: bool
+    file: Path, names: Sequence[str], options: TableOptions, figure: Path | None, as_json: bool
 ) -> None:
     if figure is not None:
         check_writable(figure, file)
         if figure.suffix.lower() not in _FIGURE_SUFFIXES:
             raise InputError(f"--figure must end in one of {', '.join(_FIGURE_SUFFIXES)}")
     with progress(f"analysing {file}"):
-        table = read_table(file, options.wanted)
+        table = read_table(file, options.wanted, encoding=options.encoding)
         labels = read_labels(table, options.target, options.positive)
         given = [cost for cost in (options.cost_fn, options.cost_fp) if cost is not None]
-        costs = [read_costs(table, cost) if isinstance(cost, str) else cost for cost in given]
+        costs = [_costs(table, cost) if isinstance(cost, str) else cost for cost in given]
         taken = [labels.column.name, *(table.require(c) for c in given if isinstance(c, str))]
         scores = _named_scores(table, names) if names else _numeric_columns(table, taken)
         curves = {name: cost_curve(labels.y, values) for name, values in scores.items()}
@@ -65,22 +64,27 @@ def analyse_scores(
     facts = {"rows": len(table), "positives": int(labels.y.sum()), "positive": labels.positive}
     if as_json:
         cheapest = [dict(zip(("from", "to", "score"), each, strict=True)) for each in ranges]
-        print_json({**facts, "scores": results, "cheapest": cheapest})
+        print_json({**facts, "hindsight": True, "scores": results, "cheapest": cheapest})
     else:
         print(_text(facts, results, ranges))
         print(f"Figure: {figure}" if figure else "To draw the curves, add --figure curves.png")
 
 
+def _costs(table: Table, name: str) -> np.ndarray:
+    name = table.require(name, f"the cost {name!r} is neither a number nor a column")
+    return read_costs(table, name, may_be_gain=False)[0]
+
+
 def _named_scores(table: Table, names: Sequence[str]) -> dict[str, np.ndarray]:
-    return {name: complete_values(table, name, "a score") for name in map(table.require, names)}
+    return {name: complete_values(table, name, "a score")[0] for name in map(table.require, names)}
 
 
 def _numeric_columns(table: Table, taken: list[str]) -> dict[str, np.ndarray]:
-    features, columns = read_features(table, skip=taken)
     scores = {}
-    for column in columns:
+    for found in (read_column(table, name) for name in table.names if name not in taken):
+        column = found.column
         if column.kind == NUMBER and not column.missing:
-            scores[column.name] = features[column.name].to_numpy()
+            scores[column.name] = found.values
         elif column.kind == NUMBER:
             absent = counted(column.missing, "row")
             table.notes.append(f"skipped column {column.name!r}, which has no score in {absent}")
@@ -121,8 +125,9 @@ def _text(facts: dict[str, Any], results: dict[str, Any], ranges: list[Any]) -> 
         "",
         tabulate(rows, headings, floatfmt=formats, disable_numparse=[0]),
         "",
-        "Flag a row when its score is above the threshold. Each threshold is the best one for",
-        "these very rows, so expect somewhat worse on new ones.",
+        "Flag a row when its score is above the threshold. Each threshold was chosen in hindsight,",
+        "as the best for these very rows, so the figures to its right are better than new rows",
+        "will give. `ccsvm evaluate` measures a model at the threshold that it really uses.",
         "",
         "Cheapest by probability cost:",
     ]

@@ -8,39 +8,37 @@ import pandas as pd
 from tabulate import tabulate
 
 from ccsvm.cli.console import print_json, progress
-from ccsvm.cli.options import TaskOptions
-from ccsvm.cli.tasks import scarcity
-from ccsvm.tables import Table, read_table
-from ccsvm.tables.columns import read_features
+from ccsvm.tables import Table, TableOptions, read_table
 from ccsvm.tables.limits import MAX_TRAINING_ROWS
-from ccsvm.tables.task import build_task
+from ccsvm.tables.task import build_task, column_roles, obstacles, read_features
 from ccsvm.tables.text import counted
 
 
-def inspect_file(file: Path, options: TaskOptions, as_json: bool) -> None:
+def inspect_file(file: Path, options: TableOptions, as_json: bool) -> None:
     with progress(f"reading {file}"):
-        facts = _facts(read_table(file, options.wanted), options)
+        facts = _facts(read_table(file, options.wanted, encoding=options.encoding), options)
     if as_json:
         print_json(facts)
     else:
         print(_text(file, facts))
 
 
-def _facts(table: Table, options: TaskOptions) -> dict[str, Any]:
+def _facts(table: Table, options: TableOptions) -> dict[str, Any]:
     notes = list(table.notes)
-    labels: dict[str, Any] = dict.fromkeys(["positives", "positive", "negative"])
-    if table.target is None and not options.given:
-        features, columns = read_features(table, skip=())
+    labels: dict[str, Any] = dict.fromkeys(["positives", "positive", "negative", "leaks"])
+    needs_labels = options.positive or options.group or options.time or options.costs
+    if not (table.target or options.target or needs_labels):
+        decided, values, _ = read_features(table, column_roles(table, options, None))
+        features, columns = pd.DataFrame(values, copy=False), list(decided.values())
         notes.append("name the column of labels with --target")
     else:
-        task = build_task(table, **options.columns)
-        features, columns = task.features, list(task.columns)
-        labels.update(positives=int(task.y.sum()), positive=task.positive, negative=task.negative)
-        notes += filter(None, [scarcity(task)])
+        task = build_task(table, options)
+        features, columns = task.data.features, list(task.columns)
+        labels.update(positive=task.positive, negative=task.negative, leaks=list(task.leaks))
+        labels["positives"] = int(task.data.y.sum())
+        notes += obstacles(task)
     if len(table) > MAX_TRAINING_ROWS:
         notes.append(f"training takes at most {MAX_TRAINING_ROWS:,} rows")
-    if features.columns.empty:
-        notes.append("no column can serve as a feature")
     return {
         "format": table.format,
         "rows": len(table),

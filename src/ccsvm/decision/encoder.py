@@ -1,58 +1,154 @@
-"""Imputation, one-hot coding and scaling in one step.
+"""From a frame of numbers and categories to a float matrix.
 
-A search refits it thousands of times, and scikit-learn's ColumnTransformer takes longer to fit
-than a small SVM does. Its state is plain arrays and lists, which any later release can load.
+A search refits this thousands of times, and scikit-learn's ColumnTransformer takes longer to fit
+than a small SVM does.
 """
 
-from typing import Any, Self
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from ccsvm.errors import InputError
-from ccsvm.tables.limits import MAX_CATEGORY_VALUES
+from ccsvm.scorers.part import Part
+
+# A gap among categories is a value like any other. No real value has this key.
+_GAP = ""
+_MOST_INDICATORS = 50
+# Long tables get fewer indicators, so that the matrix stays near the size of the file.
+_INDICATOR_CELLS = 20_000_000
+_FOLDS = 5
 
 
-class TableEncoder(TransformerMixin, BaseEstimator):
-    """Turns a frame of numbers and categories into a float matrix, numbers first.
+@dataclass(frozen=True)
+class Encoding(Part, tag="encoding"):
+    """The matrix has the numbers, then indicators of values and of gaps, then effects.
 
-    A missing number becomes the median. A category becomes an indicator per value, all off for
-    a missing, rare or unseen one; two values share one indicator, which is then halfway.
+    Attributes:
+        numbers, categories: the names of the columns of each kind.
+        values: each category's values with an indicator; all are off for any other value. Two
+            values share one indicator, which is then halfway.
+        median: what a missing number becomes, before `offset` and `scale` apply.
+        scaling: "symmetric" makes indicators -1 or 1, where they are otherwise 0 or 1.
+        gapped: the positions in `numbers` of those with an indicator of their gaps.
+        rated: the categories with too many values for indicators alone.
+        rated_values, effects: their values, and how far each moves the log-odds of being positive.
+    """
+
+    numbers: list[str]
+    categories: list[str]
+    values: list[list[Any]]
+    median: np.ndarray
+    offset: np.ndarray
+    scale: np.ndarray
+    scaling: str
+    gapped: list[int] = field(default_factory=list)
+    rated: list[str] = field(default_factory=list)
+    rated_values: list[list[Any]] = field(default_factory=list)
+    effects: list[np.ndarray] = field(default_factory=list)
+
+    def __call__(self, X: pd.DataFrame) -> np.ndarray:
+        widths = [1 if len(values) == 2 else len(values) for values in self.values]
+        first = start = len(self.numbers)
+        last = first + sum(widths) + len(self.gapped)
+        matrix = np.zeros((len(X), last + len(self.rated)))
+        numbers, scaled = _numbers(X, self.numbers), matrix[:, :first]
+        gaps = np.isnan(numbers)
+        scaled[:] = numbers
+        np.copyto(scaled, self.median, where=gaps)
+        scaled -= self.offset
+        scaled /= self.scale
+        for name, known, width in zip(self.categories, self._places, widths, strict=True):
+            places = _places(X[name].array, known)
+            if len(known) == 2:
+                matrix[:, start] = np.array([0, 1, 0.5])[places]
+            else:
+                rows = np.flatnonzero(places >= 0)
+                matrix[rows, start + places[rows]] = 1
+            start += width
+        matrix[:, start:last] = gaps[:, self.gapped]
+        if self.scaling == "symmetric":
+            matrix[:, first:last] = 2 * matrix[:, first:last] - 1
+        for index, (name, known) in enumerate(zip(self.rated, self._rated_places, strict=True)):
+            places = _places(X[name].array, known)
+            matrix[:, last + index] = np.where(places >= 0, self.effects[index][places], 0.0)
+        return matrix
+
+    @cached_property
+    def _places(self) -> list[dict[Any, int]]:
+        return [_numbered(values) for values in self.values]
+
+    @cached_property
+    def _rated_places(self) -> list[dict[Any, int]]:
+        return [_numbered(values) for values in self.rated_values]
+
+
+def fit_encoding(frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool) -> Encoding:
+    """The encoding for new rows. The training rows themselves need `encode_training`.
 
     Args:
         scaling: numbers go to [0, 1] ("unit"), to [-1, 1] ("symmetric"), to mean 0 and variance 1
-            ("standard"), or stay as they are ("none"). Indicators are 0 or 1, except that
-            "symmetric" makes them -1 or 1.
+            ("standard"), or stay as they are ("none").
+        gaps: whether gaps get indicators and many-valued categories get effects. Without, as in
+            the paper's protocol, both are lost and `y` is not used.
     """
+    kinds = {name: isinstance(kind, pd.CategoricalDtype) for name, kind in frame.dtypes.items()}
+    names = [name for name, is_category in kinds.items() if not is_category]
+    categories = [name for name, is_category in kinds.items() if is_category]
+    numbers = _numbers(frame, names)
+    median, missing = _medians(numbers), np.isnan(numbers)
+    imputed = np.where(missing, median, numbers) if missing.any() else numbers
+    most = _MOST_INDICATORS
+    if gaps and categories:
+        most = min(most, max(2, _INDICATOR_CELLS // (len(frame) * len(categories))))
+    values, rated, rated_values, effects = [], [], [], []
+    for name in categories:
+        column = frame[name].array
+        keys, codes = [*column.categories.tolist(), _GAP], _codes(column)
+        counts = np.bincount(codes, minlength=len(keys))
+        # The column's type may list values that only test rows hold.
+        held = np.flatnonzero(counts if gaps else counts[:-1])
+        commonest = held[np.argsort(-counts[held], kind="stable")[:most]]
+        values.append([keys[code] for code in sorted(commonest)])
+        if gaps and len(held) > most:
+            rated.append(name)
+            rated_values.append([keys[code] for code in held])
+            effects.append(_effects(counts, np.bincount(codes, y, len(keys)))[held])
+    gapped = np.flatnonzero(missing.any(axis=0) & gaps).tolist()
+    scales = _offset_and_scale(imputed, scaling)
+    return Encoding(
+        names, categories, values, median, *scales, scaling, gapped, rated, rated_values, effects
+    )
 
-    def __init__(self, scaling: str = "standard") -> None:
-        self.scaling = scaling
 
-    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        is_category = {name: dtype == "category" for name, dtype in X.dtypes.items()}
-        self.numbers_ = [name for name, flag in is_category.items() if not flag]
-        self.categories_ = [name for name, flag in is_category.items() if flag]
-        self.values_ = [_common_values(X[name].array) for name in self.categories_]
-        numbers = self._numbers(X)
-        self.median_ = _medians(numbers)
-        self.offset_, self.scale_ = _offset_and_scale(self._imputed(numbers), self.scaling)
-        return self
+def encode_training(
+    frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool, groups: np.ndarray | None = None
+) -> tuple[Encoding, np.ndarray]:
+    """The encoding, and the training rows with effects that their own group had no part in."""
+    encoding = fit_encoding(frame, y, scaling, gaps=gaps)
+    matrix = encoding(frame)
+    if not encoding.rated:
+        return encoding, matrix
+    units = np.arange(len(frame)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    folds = np.random.default_rng(0).permutation(units.max() + 1)[units] % _FOLDS
+    for index, name in enumerate(encoding.rated, matrix.shape[1] - len(encoding.rated)):
+        codes = _codes(frame[name].array)
+        size = codes.max() + 1
+        counts, positives = (
+            np.bincount(folds * size + codes, weights, _FOLDS * size).reshape(_FOLDS, size)
+            for weights in (None, y)
+        )
+        others = zip(counts.sum(axis=0) - counts, positives.sum(axis=0) - positives, strict=True)
+        matrix[:, index] = np.array([_effects(*each) for each in others])[folds, codes]
+    return encoding, matrix
 
-    def transform(self, X: pd.DataFrame) -> np.ndarray:
-        blocks = [(self._imputed(self._numbers(X)) - self.offset_) / self.scale_]
-        for name, values in zip(self.categories_, self.values_, strict=True):
-            indicators = _indicators(X[name].array, values)
-            blocks.append(2 * indicators - 1 if self.scaling == "symmetric" else indicators)
-        return np.ascontiguousarray(np.hstack(blocks))
 
-    def _numbers(self, X: pd.DataFrame) -> np.ndarray:
-        columns = X if X.columns.tolist() == self.numbers_ else X[self.numbers_]
-        # One memory order, because it decides how sums round.
-        return np.asfortranarray(columns.to_numpy(dtype=np.float64))
-
-    def _imputed(self, numbers: np.ndarray) -> np.ndarray:
-        return np.where(np.isnan(numbers), self.median_, numbers)
+def _numbers(frame: pd.DataFrame, names: list[str]) -> np.ndarray:
+    columns = frame if frame.columns.tolist() == names else frame[names]
+    # One memory order, because it decides how sums round.
+    return np.asfortranarray(columns.to_numpy(dtype=np.float64))
 
 
 def _medians(numbers: np.ndarray) -> np.ndarray:
@@ -79,17 +175,38 @@ def _offset_and_scale(numbers: np.ndarray, scaling: str) -> tuple[np.ndarray, np
     return offset, np.where((high > low) & (scale > 0), scale, 1.0)
 
 
-def _common_values(column: pd.Categorical) -> list[Any]:
-    """The values that these rows hold; the column's type may list others, from test rows."""
-    counts = np.bincount(column.codes[column.codes >= 0])
-    commonest = np.argsort(-counts, kind="stable")[:MAX_CATEGORY_VALUES]
-    values = column.categories.tolist()
-    return [values[code] for code in sorted(commonest) if counts[code]]
+def _effects(counts: np.ndarray, positives: np.ndarray) -> np.ndarray:
+    """Each value's log-odds less those of all rows, shrunk as far as its rows could be chance."""
+    rows = counts.sum()
+    if not 0 < positives.sum() < rows:
+        return np.zeros(len(counts))
+    rate, held = positives.sum() / rows, counts > 0
+    # The moment estimate of a beta prior's strength, from the spread beyond the binomial's.
+    spread = ((positives - rate * counts)[held] ** 2 / counts[held]).sum() / (rate * (1 - rate))
+    room = rows - (counts**2).sum() / rows - (held.sum() - 1)
+    strength = np.clip(room / max(spread - (held.sum() - 1), 1e-9) - 1, 2, 200)
+    shrunk = (positives + strength * rate) / (counts + strength)
+    return np.log(shrunk / (1 - shrunk)) - np.log(rate / (1 - rate))
 
 
-def _indicators(column: pd.Categorical, values: list[Any]) -> np.ndarray:
-    # A row per known value, and a last one for everything else, which code -1 selects too.
-    coding = np.array([[0], [1], [0.5]]) if len(values) == 2 else np.eye(len(values) + 1)[:, :-1]
-    position = {value: index for index, value in enumerate(values)}
-    rows = np.array([*(position.get(value, -1) for value in column.categories.tolist()), -1])
-    return coding[rows[column.codes]]
+def _codes(column: pd.Categorical) -> np.ndarray:
+    """With gaps after the last value."""
+    return column.codes.astype(np.intp) % (len(column.categories) + 1)
+
+
+def _numbered(values: list[Any]) -> dict[Any, int]:
+    return {value: place for place, value in enumerate(values)}
+
+
+def _places(column: pd.Categorical, known: dict[Any, int]) -> np.ndarray:
+    """Each row's place among the known values, or -1."""
+    keys = [*column.categories.tolist(), _GAP]  # code -1, a gap, selects the last
+    return np.array([known.get(key, -1) for key in keys])[column.codes]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "TableEncoder":
+        from ccsvm.tables.old_encoder import TableEncoder
+
+        return TableEncoder
+    raise AttributeError(name)

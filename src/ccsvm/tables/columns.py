@@ -1,34 +1,35 @@
 """Deciding what each column is. No decision here looks at the labels."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from ccsvm.tables.limits import MAX_CATEGORY_VALUES
-from ccsvm.tables.numbers import NumberReader, Numbers, usable_values
+from ccsvm.errors import InputError
+from ccsvm.tables.dates import are_packed_dates, is_date
+from ccsvm.tables.notation import learn_notation, main_unit, read_values
+from ccsvm.tables.numbers import Numbers, read_numbers
+from ccsvm.tables.schema import Categories, Feature, stray_note
 from ccsvm.tables.table import Table
-from ccsvm.tables.text import Levels, counted, listing, read_levels
+from ccsvm.tables.text import MISSING, Levels, as_text, fold, listing, read_levels
 
 NUMBER, CATEGORY = "number", "category"
 
 # Up to this many distinct values are plausible as categories, whatever they look like.
 _FEW = 20
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?(\d\d)?)?"
-_DATE = re.compile(
-    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|\d{{4}}年\d\d?月(\d\d?日)?"
-    rf"|(19|20)\d\d-[01]\d|\d\d?\.?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})"
-    rf"(,?[ t]{_TIME})?|{_TIME}"
-)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
+_SAMPLE = 1000
+_MOST_MIXED_UNITS = 3
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号")
 _ID_WORDS = {"id", "uuid", "guid", "编号", "序号"}
-_DATE_WORDS = {"date", "datetime", "timestamp", "dob", "日期"}
-_EARLIEST_SERIAL_DATE = 7000  # 1919, in a spreadsheet's count of days
 _SERIAL_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "phone"}
+# What pandas and R call row numbers that were saved without a name.
+_INDEX_NAME = re.compile(r"column 1|unnamed: 0(\.\d+)*|index|level_0|\.\.\.1", re.IGNORECASE)
+_DATE = "date", "left out: new rows will have other dates"
+_CONSTANT = "constant", "left out: it has one value"
 
 
 @dataclass(frozen=True)
@@ -41,125 +42,161 @@ class Column:
     distinct: int
     notes: tuple[str, ...] = ()
 
-    @property
-    def is_feature(self) -> bool:
-        return self.kind in (NUMBER, CATEGORY)
+
+@dataclass(frozen=True)
+class Finding:
+    """A column and, if it is a feature, its values and how to read it in other files."""
+
+    column: Column
+    values: Any = None
+    feature: Feature | None = None
 
 
-def read_features(table: Table, skip: Collection[str]) -> tuple[pd.DataFrame, list[Column]]:
-    """The usable columns as float64 or categories, and the decision on every column."""
-    reader = NumberReader()
-    decided = [_read_column(table, name, reader) for name in table.names if name not in skip]
-    features = {column.name: values for column, values in decided if column.is_feature}
-    return pd.DataFrame(features), [column for column, _ in decided]
+def read_column(table: Table, name: str, kind: str | None = None) -> Finding:
+    """`kind` is NUMBER or CATEGORY if the user has said so."""
+    cells = table.column(name)
+    if kind == NUMBER or (kind is None and name not in table.nominal and _has_numbers(cells)):
+        numbers = read_numbers(cells)
+        distinct = np.unique(numbers.values[~np.isnan(numbers.values)])
+        if kind == NUMBER or _is_numeric(name, cells, numbers, distinct):
+            return _number_column(table, name, numbers, distinct, asked=kind is not None)
+    if kind is None and (unusable := _unusable_text(name, cells)):
+        return Finding(describe(name, cells, *unusable))
+    levels = read_levels(cells, _kept_markers(cells))
+    column = describe_levels(name, CATEGORY, levels)
+    if kind is None and len(levels.keys) + bool(column.missing) < 2:
+        return Finding(describe(name, cells, *_CONSTANT))
+    values = pd.Categorical.from_codes(levels.codes, levels.keys)
+    return Finding(column, values, Categories(levels.keys))
 
 
-def as_categories(levels: Levels) -> pd.Categorical:
-    return pd.Categorical.from_codes(levels.codes, levels.keys)
+def describe(name: str, cells: pa.Array, kind: str, *notes: str) -> Column:
+    """A column that is no feature."""
+    texts = _filled(cells)
+    return Column(name, kind, len(cells) - len(texts), len(texts.unique()), notes)
 
 
 def describe_levels(name: str, kind: str, levels: Levels, *notes: str) -> Column:
-    merged = next((each for each in levels.spellings if len(each) > 1), None)
-    if merged and kind in (CATEGORY, "target", "group"):
+    if merged := next((each for each in levels.spellings if len(each) > 1), None):
         notes = (*notes, f"spellings such as {listing(merged)} are one value")
+    if kept := [label for label in levels.labels if label.lower() in MISSING]:
+        notes = (*notes, f"{listing(kept)} is a value, since other cells are empty")
     return Column(name, kind, int((levels.codes < 0).sum()), len(levels.keys), notes)
 
 
-def _read_column(table: Table, name: str, reader: NumberReader) -> tuple[Column, Any]:
-    if name not in table.nominal:
-        numbers = reader.read(table, name)
-        distinct = np.unique(numbers.values[~np.isnan(numbers.values)])
-        if _is_numeric(table, name, numbers, len(distinct)):
-            return _number_column(table, name, numbers, distinct)
-    levels = read_levels(table.column(name))
-    kind, *notes = _text_kind(name, levels)
-    return describe_levels(name, kind, levels, *notes), as_categories(levels)
+def _filled(cells: pa.Array) -> pa.Array:
+    texts = pc.utf8_lower(pc.utf8_trim_whitespace(as_text(cells)))
+    return texts.filter(pc.invert(pc.is_in(texts, pa.array(sorted(MISSING)))))
 
 
-def _is_numeric(table: Table, name: str, numbers: Numbers, distinct: int) -> bool:
-    strays, present = int(numbers.stray.sum()), int((~np.isnan(numbers.values)).sum())
-    if present <= strays and distinct <= _FEW:
+def _spread(cells: pa.Array) -> pa.Array:
+    """A sample from all over the column, which follows no period of its rows."""
+    if len(cells) <= _SAMPLE:
+        return cells
+    return cells.take(np.random.default_rng(0).integers(len(cells), size=_SAMPLE))
+
+
+def _has_numbers(cells: pa.Array) -> bool:
+    """False for a long column of varied words, which spares reading each of them as a number."""
+    if len(cells) <= _SAMPLE:
+        return True
+    stray = read_numbers(sample := _spread(cells)).stray
+    return stray.mean() < 0.5 or len(sample.filter(stray).unique()) <= _FEW
+
+
+def _kept_markers(cells: pa.Array) -> tuple[str, ...]:
+    """Where gaps are left empty, NA was written to mean something, such as North America."""
+    has_blanks = pc.any(pc.equal(pc.utf8_trim_whitespace(as_text(cells)), "")).as_py()
+    return ("na", "n/a") if has_blanks else ()
+
+
+def _is_numeric(name: str, cells: pa.Array, numbers: Numbers, distinct: np.ndarray) -> bool:
+    present, stray = ~np.isnan(numbers.values), numbers.stray
+    few = len(distinct) <= _FEW
+    if len(numbers.units) > 1 + (0 if few else _MOST_MIXED_UNITS):
+        # Many endings make codes, such as seats. Numbers in a few units get refused as mixed.
+        other = (numbers.unit > 0) & (numbers.unit != numbers.units.index(main_unit(numbers)))
+        if few and other.any():
+            return False
+        present, stray = present & ~other, stray | other
+    count, strays = int(present.sum()), int(stray.sum())
+    if numbers.padded > 1 or (count <= strays and few):
         return False
-    if distinct == 1 and present < len(table) and strays == 0:
+    if len(distinct) == 1 and count < len(cells) and not strays:
         return False  # a tick box: what matters is whether it is filled
-    if distinct <= _FEW:
-        return strays <= max(1, present / 100) and not (distinct > 2 and _named(name, _ID_WORDS))
-    return strays <= present / 10 or len(table.column(name).filter(numbers.stray).unique()) <= 5
+    if 2 < len(distinct) <= count / 5 and _named(name, _ID_WORDS) and _are_whole(distinct):
+        return False  # such as wards or shops
+    if strays <= max(1, count / 100):
+        return True
+    words = cells.filter(stray)
+    codes = pc.sum(pc.match_substring_regex(words, r"^\s*\pL+\d")).as_py()  # V45 among 414
+    return not few and codes <= count / 100 and (strays <= count / 10 or len(words.unique()) <= 5)
 
 
 def _number_column(
-    table: Table, name: str, numbers: Numbers, distinct: np.ndarray
-) -> tuple[Column, np.ndarray]:
+    table: Table, name: str, numbers: Numbers, distinct: np.ndarray, asked: bool
+) -> Finding:
     missing = int(np.isnan(numbers.values).sum())
-    kind, *notes = _number_kind(name, distinct, len(table) - missing)
-    if kind == NUMBER:
-        usable_values(table, name, numbers)
-        if numbers.stray.any():
-            example = table.quote(name, int(numbers.stray.argmax()))
-            notes.append(stray_note(int(numbers.stray.sum()), example))
-    return Column(name, kind, missing, len(distinct), tuple(notes)), numbers.values
+    if not len(distinct):
+        raise table.error(f"column {name!r} holds no numbers, so --numeric cannot apply to it")
+    if not asked and (unusable := _unusable_numbers(name, distinct, len(table) - missing)):
+        kind, note = unusable
+        return Finding(Column(name, kind, missing, len(distinct), (note,)))
+    notation = learn_notation(table, name, numbers)
+    try:
+        values = read_values(table, name, numbers, notation)
+    except InputError as error:
+        raise InputError(f"{error}, or pass the column to --categorical or --drop") from error
+    notes = [f"its unit is {notation.unit!r}"] if notation.unit else []
+    if numbers.stray.any():
+        example = table.quote(name, int(numbers.stray.argmax()))
+        notes.append(stray_note(int(numbers.stray.sum()), example))
+    return Finding(Column(name, NUMBER, missing, len(distinct), tuple(notes)), values, notation)
 
 
-def stray_note(count: int, example: str) -> str:
-    return f"{counted(count, 'cell')} with no number read as missing, such as {example}"
-
-
-def _number_kind(name: str, distinct: np.ndarray, present: int) -> tuple[str, ...]:
-    whole = np.isfinite(distinct).all() and (distinct == np.round(distinct)).all()
+def _unusable_numbers(name: str, distinct: np.ndarray, present: int) -> tuple[str, str] | None:
     if len(distinct) == 1:
-        return "constant", "left out: it has one value"
-    if _named(name, _DATE_WORDS) and distinct[0] > _EARLIEST_SERIAL_DATE:
-        return _date()
-    if not whole or (len(distinct) <= _FEW and len(distinct) < present):
-        return (NUMBER,)
-    if _named(name, _ID_WORDS):
-        return _identifier(len(distinct), present)
+        return _CONSTANT
+    unique = len(distinct) == present
+    if (len(distinct) <= _FEW and not unique) or not _are_whole(distinct):
+        return None
+    if _INDEX_NAME.fullmatch(name) and distinct[0] >= 0 and len(distinct) > present / 5:
+        return "identifier", "left out: it is a saved row index"
     # Measurements repeat long before they fill half of their range.
     dense = len(distinct) >= _FEW and np.ptp(distinct) < 2 * present
-    if len(distinct) == present and (dense or _named(name, _SERIAL_WORDS)):
-        return _identifier(len(distinct), present)
-    if _are_packed_dates(distinct):
-        return _date()
-    return (NUMBER,)
+    if _named(name, _ID_WORDS) or (unique and (dense or _named(name, _SERIAL_WORDS))):
+        return _identifier(len(distinct), present, "--numeric")
+    return _DATE if are_packed_dates(distinct) else None
 
 
-def _text_kind(name: str, levels: Levels) -> tuple[str, ...]:
-    distinct, present = len(levels.keys), int(levels.counts.sum())
+def _unusable_text(name: str, cells: pa.Array) -> tuple[str, str] | None:
+    texts = _filled(cells)
+    values = texts.unique()
+    distinct, present = len(values), len(texts)
     if distinct == 0:
         return "empty", "left out: it has no values"
-    if distinct == 1 and present == len(levels.codes):
-        return "constant", "left out: it has one value"
-    sample = levels.keys[:: max(1, distinct // 200)]
-    if np.mean([bool(_DATE.fullmatch(key)) for key in sample]) >= 0.8:
-        return _date()
-    rarely_repeats = distinct > present / 2 if distinct > _FEW else distinct == present > 4
-    words = np.mean([key.count(" ") + 1 for key in sample])
-    if (rarely_repeats and words >= 3) or (distinct > MAX_CATEGORY_VALUES and words >= 6):
+    sample = [fold(text) for text in _spread(values).to_pylist()]
+    if np.mean([is_date(key) for key in sample]) >= 0.8:
+        return _DATE
+    rows_per_value = 5 if _named(name, _ID_WORDS) else 2
+    if not (distinct > present / rows_per_value if distinct > _FEW else distinct == present > 4):
+        return None
+    if np.mean([key.count(" ") + 1 for key in sample]) >= 3:
         return "text", "left out: free text"
-    if rarely_repeats or (distinct > _FEW and _named(name, _ID_WORDS)):
-        return _identifier(distinct, present)
-    if distinct > MAX_CATEGORY_VALUES:
-        return CATEGORY, f"values beyond the {MAX_CATEGORY_VALUES} commonest count as one"
-    return (CATEGORY,)
+    return _identifier(distinct, present, "--categorical")
 
 
-def _identifier(distinct: int, present: int) -> tuple[str, ...]:
+def _identifier(distinct: int, present: int, option: str) -> tuple[str, str]:
     advice = "; if rows that share one belong together, pass it as --group"
-    return "identifier", "left out: it names rows" + (advice if distinct < present else "")
+    note = f"left out: it names rows ({option} keeps it)"
+    return "identifier", note + (advice if distinct < present else "")
 
 
-def _date() -> tuple[str, ...]:
-    return "date", "left out: new rows will have other dates"
+def _are_whole(values: np.ndarray) -> bool:
+    return bool(np.isfinite(values).all() and (values == np.round(values)).all())
 
 
 def _named(name: str, words: set[str]) -> bool:
     """Whether the name starts or ends with one of the words, as in patient_id or PassengerId."""
     parts = [part.lower() for part in _WORD.findall(name)]
     return bool(parts) and (parts[-1] in words or parts[0] in words & _ID_WORDS)
-
-
-def _are_packed_dates(values: np.ndarray) -> bool:
-    """Whether all read as YYYYMMDD."""
-    year, month, day = values // 10_000, values // 100 % 100, values % 100
-    in_range = (year >= 1900) & (year <= 2100) & (month >= 1) & (month <= 12)
-    return bool((in_range & (day >= 1) & (day <= 31)).all())

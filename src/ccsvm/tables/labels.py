@@ -37,9 +37,28 @@ def read_labels(table: Table, target: str | None, positive: object = None) -> La
     notes = [f"{label!r} is positive, {reason}"]
     if len(others) > 1:
         notes.append(f"{listing(others)} are negative")
-    negative = others[0] if len(others) == 1 else f"not {label}"
+    negative = others[0] if len(others) == 1 else _all_but(label)
     y = (levels.codes == code).astype(np.int8)
     return Labels(y, label, negative, describe_levels(name, "target", levels, *notes))
+
+
+def read_outcomes(table: Table, target: str | None, positive: str, negative: str) -> np.ndarray:
+    """1 for the positive rows of new data, and 0 for the rest, by the labels of training."""
+    name = _target_column(table, target)
+    levels = complete_levels(table, name, "label")
+    classes = np.array([{fold(positive): 1, fold(negative): 0}.get(k, -1) for k in levels.keys])
+    y = classes[levels.codes]
+    if (y < 0).any() and negative != _all_but(positive):
+        raise table.error(
+            f"in column {name!r}, {table.quote(name, int(y.argmin()))} is neither of the labels "
+            f"{listing([positive, negative])} that were trained on"
+        )
+    return (y == 1).astype(np.int8)
+
+
+def read_groups(table: Table, name: str) -> np.ndarray:
+    """A code for each row's group."""
+    return complete_levels(table, table.require(name), "group").codes
 
 
 def complete_levels(table: Table, name: str, meaning: str) -> Levels:
@@ -52,6 +71,10 @@ def complete_levels(table: Table, name: str, meaning: str) -> Levels:
             f"first on {table.place(missing[0])}; fill in or remove such rows"
         )
     return levels
+
+
+def _all_but(label: str) -> str:
+    return f"not {label}"
 
 
 def _target_column(table: Table, target: str | None) -> str:

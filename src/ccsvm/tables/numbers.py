@@ -1,204 +1,239 @@
-"""Numbers as people write them: 1,234.5, 1.234,5, $12, (3), 40%, 70 kg."""
+"""Numbers as people write them: 1,234.5, 1.234,5, $12, (3), 40%, 70 kg, > 89, 9:40.
 
+What a cell says is read here from that cell alone. `notation` settles what it leaves open.
+"""
+
+import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccsvm.tables.limits import MAX_MAGNITUDE
-from ccsvm.tables.table import Table
-from ccsvm.tables.text import MISSING, distinct_texts, fold, listing
+from ccsvm.tables.text import MISSING, as_text, fold
 
-_GROUPING = {".": "[, '\u2019]", ",": "[. '\u2019]"}
+CURRENCY = (
+    r"(?:[a-z]{0,2}[$¢-¥฿\u20a0-\u20c0]|usd|eur|gbp|jpy|cny|rmb|chf|cad|aud|nzd|inr|brl|mxn|krw"
+    r"|sek|nok|dkk|pln|czk|huf|rub|zar|sgd|hkd|aed|kr\.?|rs\.?)"
+)
+_CLOCK = "h:mm"
+_SAME_UNIT = {"€": "eur", "£": "gbp", "us$": "usd", "₹": "inr"}
+_CELL = re.compile(
+    rf"'?(?P<bound>[<>]=?|[≤≥~≈])? ?(?P<signs>[-+(]? ?(?P<before>{CURRENCY})? ?[-+(]?) ?"
+    r"(?P<digits>[\d.,:' ]*\d|(?<=.)-)(?:[.,]-)?\+? ?"
+    rf"(?P<after>{CURRENCY}|%|(?:°|[^\W\d_])(?:[^\W\d_]|/)*[23]?)? ?(?P<end>[-)]?)"
+)
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"(\d*|9\d?\d?({group}\d{{3}})+|9\d?({group}\d\d)+{group}\d{{3}})([{mark}](?P<part>\d+))?"
+    )
+    for mark, group in ((".", "[, ']"), (",", "[. ']"))
+}
+_BARE = r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$|^[+-]?(?i:inf|infinity)$"
 _USUALLY_MISSING = pa.array(["", "?", "NA"])
-_NULL = pa.scalar(None, pa.string())
-_EITHER_MARK = r"^[+-]?[1-9]\d{0,2}\.\d{3}$"
-_DIGITS = r"[+-]?\d[\d.,]*"
-_WITH_UNIT = rf"^(?P<number>{_DIGITS})(?P<unit> [\pL°][\pL/]*[23]?|°[CF]?|\p{{Han}}{{1,2}})$"
-_INFINITY = r"(?i)^[+-]?(inf|infinity|∞)$"
+_ZERO, _NINE = b"09"
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """A column read as numbers.
+    """A column's cells as numbers.
 
     Attributes:
-        values: NaN where a cell is missing or stray.
+        values: NaN where a cell is missing or stray. 1.234 and 1,234 have their smaller meaning.
         stray: the cells that hold something other than a number.
-        doubt: why the values cannot be trusted, should the column be used as numbers.
+        doubt: the code of the point or comma in cells such as 1.234 and 1,234; elsewhere 0.
+        unit: each cell's index in `units`, whose first entry is for a bare number.
+        marks: the decimal marks without which some cell would be no number.
+        signs: which of point and comma occur.
+        padded: how many cells are digits with a leading zero.
     """
 
     values: np.ndarray
     stray: np.ndarray
-    doubt: str | None = None
+    doubt: np.ndarray
+    unit: np.ndarray
+    units: list[str] = field(default_factory=lambda: [""])
+    marks: frozenset[str] = frozenset()
+    signs: frozenset[str] = frozenset()
+    padded: int = 0
 
 
-@dataclass(frozen=True)
-class _Readings:
-    """Texts read with a decimal point and with a decimal comma; NaN where that is no number."""
-
-    point: np.ndarray
-    comma: np.ndarray
-    currencies: list[str]
-
-    @property
-    def marks(self) -> set[str]:
-        """The decimal marks without which some text would be no number."""
-        no_point, no_comma = np.isnan(self.point), np.isnan(self.comma)
-        needed = {".": no_comma & ~no_point, ",": no_point & ~no_comma}
-        return {mark for mark, texts in needed.items() if texts.any()}
-
-    @property
-    def ambiguous(self) -> np.ndarray:
-        return (self.point < self.comma) | (self.point > self.comma)
-
-    def values(self, mark: str) -> np.ndarray:
-        first, second = (self.point, self.comma) if mark == "." else (self.comma, self.point)
-        return np.where(np.isnan(first), second, first)
-
-
-class NumberReader:
-    """Reads the columns of one file, keeping each one's decimal mark from chunk to chunk."""
-
-    def __init__(self) -> None:
-        self._marks: dict[str, str] = {}
-
-    def read(self, table: Table, name: str) -> Numbers:
-        column = table.column(name)
-        if pa.types.is_floating(column.type):
-            return Numbers(_array(column), np.zeros(len(column), dtype=bool))
-        texts, index = distinct_texts(column)
-        readings = _read_both_ways(texts)
-        ambiguous = readings.ambiguous
-        if len(marks := readings.marks) == 1:
-            self._marks[name] = marks.pop()
-        elif marks:
-            self._marks.pop(name, None)
-        elif ambiguous.any() and name not in self._marks:
-            self._adopt_file_mark(table, name, texts.filter(ambiguous))
-        doubt = None
-        if ambiguous.any() and name not in self._marks:
-            doubt = (
-                f"{table.quote(name, ambiguous[index].argmax())} could have a decimal mark or a "
-                "thousands separator; write it without the separator, or with a fourth decimal"
-            )
-        if len(readings.currencies) > 1:
-            doubt = f"the currencies {listing(readings.currencies)} are mixed; convert them to one"
-        values = readings.values(self._marks.get(name, "."))
-        stray = np.isnan(values)
-        stray[stray] = [fold(text) not in MISSING for text in texts.filter(stray).to_pylist()]
-        return Numbers(values[index], stray[index], doubt)
-
-    def _adopt_file_mark(self, table: Table, name: str, ambiguous: pa.Array) -> None:
-        """Settle 1.234 and 1,234 by the file's other columns, or else by its separator."""
-        if table.separator is None:
-            return  # the format has real numbers, which say nothing of how text was typed
-        marks = self._file_marks(table)
-        has_commas = _matches(ambiguous, ",").any()
-        if len(marks) == 1:
-            self._marks[name] = marks.pop()
-        elif table.separator == "," or (table.separator != ";" and not has_commas):
-            self._marks[name] = "."
-
-    @staticmethod
-    def _file_marks(table: Table) -> set[str]:
-        marks: set[str] = set()
-        for column in table.cells.slice(0, 1000).columns:
-            readings = _read_both_ways(distinct_texts(column.combine_chunks())[0])
-            if np.isnan(readings.values(".")).mean() <= 0.5:
-                marks |= readings.marks
-        return marks
-
-
-def usable_values(table: Table, name: str, numbers: Numbers) -> np.ndarray:
-    """The values of a column that is to be used as numbers."""
-    if numbers.doubt:
-        raise table.error(f"in column {name!r}, {numbers.doubt}")
-    huge = np.abs(numbers.values) > MAX_MAGNITUDE
-    if huge.any():
-        raise table.error(
-            f"in column {name!r}, {table.quote(name, huge.argmax())} is infinite or beyond "
-            f"{MAX_MAGNITUDE:g}; give a finite number or leave the cell empty"
-        )
-    return numbers.values
-
-
-def complete_values(table: Table, name: str, meaning: str) -> np.ndarray:
-    """A column that must hold a number in every row."""
-    values = usable_values(table, name, NumberReader().read(table, name))
-    if (absent := np.isnan(values)).any():
-        raise table.error(
-            f"column {name!r} needs {meaning} in every row, "
-            f"but has {table.quote(name, absent.argmax())}"
-        )
-    return values
+def read_numbers(column: pa.Array) -> Numbers:
+    if pa.types.is_floating(column.type):
+        return _plain(_array(column))
+    texts = as_text(column)
+    with suppress(pa.ArrowInvalid):
+        texts[:50].cast(pa.float64())  # a cast that fails is slow, so try a few cells first
+        return _read_bare(texts, texts)
+    trimmed = pc.ascii_trim_whitespace(texts)
+    filled = ~_array(pc.is_in(trimmed, _USUALLY_MISSING))
+    with suppress(pa.ArrowInvalid):
+        _with_points(trimmed[:50].filter(filled[:50])).cast(pa.float64())
+        return _joined(texts, trimmed, filled, np.zeros_like(filled))
+    bare = _array(pc.match_substring_regex(trimmed, _BARE))
+    return _joined(texts, trimmed, bare, filled & ~bare)
 
 
 def lenient_values(texts: list[str]) -> np.ndarray:
-    """Each text as a number under either decimal mark, or NaN."""
-    return _read_both_ways(pa.array(texts, pa.string())).values(".")
+    """Each text as a number under either decimal mark, or NaN. A word after it makes it none."""
+    numbers = read_numbers(pa.array(texts, pa.string()))
+    worded = np.array([unit.isalpha() and not is_currency(unit) for unit in numbers.units])
+    return np.where(worded[numbers.unit], np.nan, numbers.values)
 
 
-def _read_both_ways(texts: pa.Array) -> _Readings:
-    with suppress(pa.ArrowInvalid):
-        return _Readings(*_read_plain(texts), [])
-    if not _array(pc.match_substring(texts, ".")).any():
-        with suppress(pa.ArrowInvalid):
-            comma, point = _read_plain(pc.replace_substring(texts, ",", "."))
-            return _Readings(point, comma, [])
-    return _read_formatted(texts)
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(CURRENCY, unit))
 
 
-def _read_plain(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """Bare numbers, the commonest case, with a point as the decimal mark and as a separator."""
-    absent = pc.is_in(texts, _USUALLY_MISSING)
-    values = _array(pc.if_else(absent, _NULL, texts).cast(pa.float64()))
-    has_point = _array(pc.match_substring(texts, "."))
-    grouped = np.where(has_point, np.nan, values)
-    if not (has_point & (np.abs(values) < 1)).any():  # else the mark is beyond doubt
-        either = _matches(texts, _EITHER_MARK)
-        grouped[either] = np.round(values[either] * 1000)
-    return values, grouped
+def _plain(values: np.ndarray) -> Numbers:
+    rows = len(values)
+    return Numbers(values, np.zeros(rows, bool), np.zeros(rows, np.uint8), np.zeros(rows, np.int32))
 
 
-def _read_formatted(texts: pa.Array) -> _Readings:
-    texts = pc.utf8_trim_whitespace(pc.utf8_normalize(texts, "NFKC"))
-    texts = _without_unit(texts)
-    signs = pc.extract_regex(texts, r"(?P<sign>\p{Sc})").flatten()[0]
-    percent = _array(pc.ends_with(texts, "%"))
-    for pattern, replacement in (
-        (r"\s*\p{Sc}\s*|\s*%$|^['+]|[\x00\x{200b}\x{200e}\x{feff}]", ""),
-        ("^[\u2212\u2013]", "-"),
-        (r"^\((.+)\)$|^(.+)-$", r"-\1\2"),  # negative amounts in accounts
-    ):
-        texts = pc.replace_substring_regex(texts, pattern, replacement)
-    point, comma = (_read_with_mark(texts, mark, percent) for mark in ".,")
-    numeric = ~(np.isnan(point) & np.isnan(comma))
-    return _Readings(point, comma, signs.filter(numeric).drop_null().unique().to_pylist())
+def _joined(texts: pa.Array, trimmed: pa.Array, bare: np.ndarray, rest: np.ndarray) -> Numbers:
+    """The `bare` cells and the `rest`, each read in its way; all others are missing."""
+    chosen = trimmed.filter(bare)
+    parts = [(bare, _read_bare(chosen, _with_points(chosen)))]
+    if rest.any():
+        parts.append((rest, _read_formatted(texts.filter(rest))))
+    whole = _plain(np.full(len(texts), np.nan))
+    arrays = {name: getattr(whole, name) for name in ("values", "stray", "doubt", "unit")}
+    for rows, part in parts:
+        for name, array in arrays.items():
+            array[rows] = getattr(part, name)
+    first, last = parts[0][1], parts[-1][1]
+    marks, signs = first.marks | last.marks, first.signs | last.signs
+    return Numbers(**arrays, units=last.units, marks=marks, signs=signs, padded=first.padded)
 
 
-def _without_unit(texts: pa.Array) -> pa.Array:
-    """Drop the "kg" of "12 kg", if every number has that same unit."""
-    units = pc.extract_regex(texts, _WITH_UNIT).flatten()[1].drop_null()
-    if len(units.unique()) != 1 or len(units) < _matches(texts, rf"^{_DIGITS}").sum():
-        return texts
-    return pc.replace_substring_regex(texts, _WITH_UNIT, r"\1")
+def _read_bare(texts: pa.Array, with_points: pa.Array) -> Numbers:
+    """Digits with at most one point or comma. This is the commonest case, so it works on bytes."""
+    numbers = _plain(_array(with_points.cast(pa.float64())))
+    if not len(texts):
+        return numbers
+    data, offsets = _bytes(texts)
+    starts, ends, size = offsets[:-1], offsets[1:], np.abs(numbers.values)
+    fourth_last = data.take(ends - 4, mode="clip")
+    rows = np.flatnonzero((fourth_last | 2 == ord(".")) & (ends - starts > 4))  # also the comma
+    rows = rows[(size[rows] >= 1) & (size[rows] < 1000)]
+    rows = rows[_are_digits(data[ends[rows] - 2]) & _are_digits(data[ends[rows] - 3])]
+    numbers.doubt[rows] = fourth_last[rows]
+    counts = {sign: np.count_nonzero(data == ord(sign)) for sign in ".,"}
+    marks = {s for s, count in counts.items() if count > np.count_nonzero(numbers.doubt == ord(s))}
+    rows = np.flatnonzero((data[starts] == _ZERO) & (ends - starts > 1))
+    padded = _are_digits(data[starts[rows] + 1]) & (size[rows] % 1 == 0)
+    return replace(
+        numbers,
+        marks=frozenset(marks),
+        signs=frozenset(sign for sign, count in counts.items() if count),
+        padded=int(padded.sum()),
+    )
 
 
-def _read_with_mark(texts: pa.Array, mark: str, percent: np.ndarray) -> np.ndarray:
-    group = _GROUPING[mark]
-    whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|[1-9]\d?({group}\d\d)+{group}\d{{3}})"
-    valid = _matches(texts, rf"^-?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?$")
-    digits = pc.replace_substring_regex(texts.filter(valid), group, "")
-    values = np.where(_matches(texts, _INFINITY), np.inf, np.nan)
-    values[valid] = _array(pc.replace_substring(digits, ",", ".").cast(pa.float64()))
-    return np.where(percent, values / 100, values)
+class _Shape(NamedTuple):
+    """How to get a cell's value from its digits, as (digits + nudge) / divisor."""
+
+    divisor: float = np.nan
+    nudge: float = 0.0
+    stray: bool = False
+    doubt: int = 0
+    colons: int = 0
+    unit: str = ""
+    mark: str = ""
+    signs: str = ""
 
 
-def _matches(texts: pa.Array, pattern: str) -> np.ndarray:
-    return _array(pc.match_substring_regex(texts, pattern))
+def _read_formatted(texts: pa.Array) -> Numbers:
+    """Many cells share a shape, such as $9,999.99, so only the shapes are read one by one."""
+    texts = pc.binary_join_element_wise(pc.utf8_normalize(texts, "NFKC"), " ", "")
+    data, offsets = _bytes(texts)
+    before = np.roll(data, 1)
+    digit = _are_digits(data) & (before != ord("m"))  # the 2 of m2 belongs to the unit
+    outline = np.where(digit & ((data != _ZERO) | _are_digits(before)), np.uint8(_NINE), data)
+    encoded = _texts(outline, offsets).dictionary_encode()
+    shapes = [_read_shape(shape) for shape in encoded.dictionary.to_pylist()]
+    index = encoded.indices.to_numpy()
+
+    def each(name: str) -> np.ndarray:
+        return np.array([getattr(shape, name) for shape in shapes])[index]
+
+    places = np.concatenate([[0], np.cumsum(digit)])[offsets]
+    digits = _array(pc.ascii_lpad(_texts(data[digit], places), 1, "0").cast(pa.float64()))
+    values = (digits + each("nudge")) / each("divisor")
+    if (colons := each("colons")).any():
+        clock = digits[colons > 0] * np.where(colons[colons > 0] == 1, 100, 1)
+        values[colons > 0] *= 0
+        values[colons > 0] += clock // 10_000 + clock // 100 % 100 / 60 + clock % 100 / 3600
+    units = {unit: code for code, unit in enumerate(dict.fromkeys(["", *(s.unit for s in shapes)]))}
+    return Numbers(
+        values + 0.0,  # no negative zero
+        each("stray"),
+        each("doubt"),
+        np.array([units[shape.unit] for shape in shapes])[index],
+        list(units),
+        frozenset(shape.mark for shape in shapes if shape.mark),
+        frozenset("".join(shape.signs for shape in shapes)),
+    )
+
+
+def _read_shape(shape: str) -> _Shape:
+    text = fold(shape) if re.search(r"[^\d.,+ ]", shape) else shape.strip()
+    if text in MISSING or text == "-":
+        # An accounting format pads the dash that it shows for zero; a typed dash is a gap.
+        return _Shape(1.0 if shape.startswith(" -  ") else np.nan)
+    cell = _CELL.fullmatch(text)
+    if not cell or ("(" in cell["signs"]) != (cell["end"] == ")"):
+        return _Shape(stray=True)
+    digits, unit = cell["digits"], cell["before"] or cell["after"] or ""
+    if digits == "-":
+        return _Shape(1.0, unit=_unit(unit)) if is_currency(unit) else _Shape(stray=True)
+    if re.fullmatch(r"\d+(:\d\d){1,2}", text):
+        return _Shape(1.0, colons=digits.count(":"), unit=_CLOCK)
+    places = {
+        mark: len(written["part"] or "")
+        for mark, pattern in _WRITTEN_WITH.items()
+        if (written := pattern.fullmatch(digits))
+    }
+    if not places or (cell["before"] and cell["after"]):
+        return _Shape(stray=True)
+    mark = max(places, key=places.__getitem__)
+    sign = -1 if cell["end"] or "-" in cell["signs"] else 1
+    return _Shape(
+        divisor=sign * 10.0 ** min(places[mark], 300),
+        # A strict bound lies half a step beyond its number, so that > 89 differs from 89.
+        nudge=sign * {">": 0.5, "<": -0.5}.get(cell["bound"], 0.0),
+        doubt=ord(mark) if len(set(places.values())) > 1 else 0,
+        unit=_unit(unit),
+        mark=mark if len(places) == 1 else "",
+        signs="".join(set(digits) & set(".,")),
+    )
+
+
+def _unit(written: str) -> str:
+    """One name for a unit's spellings. Saved models hold these names."""
+    return _SAME_UNIT.get(written, re.sub(r"(?<=[a-z]{2})s$|\.$", "", written))
+
+
+def _with_points(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring(texts, ",", ".") if ord(",") in _bytes(texts)[0] else texts
+
+
+def _bytes(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """All cells' bytes, and where each cell starts."""
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+
+
+def _texts(data: np.ndarray, offsets: np.ndarray) -> pa.Array:
+    buffers = pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(data)
+    return pa.StringArray.from_buffers(len(offsets) - 1, *buffers)
+
+
+def _are_digits(data: np.ndarray) -> np.ndarray:
+    return (data >= _ZERO) & (data <= _NINE)
 
 
 def _array(values: pa.Array) -> np.ndarray:

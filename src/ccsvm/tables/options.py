@@ -26,3 +26,8 @@ class TableOptions:
     @property
     def costs(self) -> dict[str, float | str]:
         return {name: cost for name in COSTS if (cost := getattr(self, name)) is not None}
+
+    @property
+    def wanted(self) -> list[str]:
+        """The columns that mark the header, and the right sheet of a workbook."""
+        return [self.target] if self.target else []

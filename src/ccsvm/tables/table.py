@@ -4,11 +4,13 @@ import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
 from ccsvm.errors import InputError
+from ccsvm.tables.limits import MAX_COLUMNS
 from ccsvm.tables.text import fold, listing
 
 
@@ -26,6 +28,7 @@ class Table:
         nominal: columns that the format declares to be categories.
         separator: what divides the fields of delimited text.
         notes: what the reader has skipped so far.
+        marks: the decimal marks that each column has shown so far.
     """
 
     source: str
@@ -37,6 +40,7 @@ class Table:
     nominal: frozenset[str] = frozenset()
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
+    marks: dict[str, frozenset[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -50,10 +54,8 @@ class Table:
 
     def find(self, name: str) -> str | None:
         """The column of that name or, failing that, the only one spelled like it."""
-        if self.cells.schema.get_field_index(name) >= 0:
-            return name
-        alike = [column for column in self.names if _spelling(column) == _spelling(name)]
-        return alike[0] if len(alike) == 1 else None
+        exists = self.cells.schema.get_field_index(name) >= 0
+        return name if exists else find_name(name, self.names)
 
     def require(self, name: str, complaint: str | None = None) -> str:
         found = self.find(name)
@@ -67,10 +69,17 @@ class Table:
 
     def quote(self, name: str, row: int) -> str:
         """A cell and where it is, for a message."""
-        return f"{listing([self.cells[name][int(row)].as_py() or ''])} on {self.place(row)}"
+        cell = self.cells[name][int(row)].as_py()
+        return f"{listing(['' if cell is None else cell])} on {self.place(row)}"
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.source}: {message}")
+
+
+def find_name(name: str, names: Sequence[str]) -> str | None:
+    """The only one of the names that is spelled like this one."""
+    alike = [each for each in names if spelling(each) == spelling(name)]
+    return alike[0] if len(alike) == 1 else None
 
 
 def suggest(wanted: str, choices: Sequence[str], plural: str) -> str:
@@ -82,5 +91,6 @@ def suggest(wanted: str, choices: Sequence[str], plural: str) -> str:
     return f"the {plural} are {listing(choices, most=20)}"
 
 
-def _spelling(name: str) -> str:
+@lru_cache(2 * MAX_COLUMNS)
+def spelling(name: str) -> str:
     return re.sub(r"(?<=\w)-(?=\w)|[ _]", "", fold(name))

@@ -48,6 +48,12 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if runs else text
 
 
+def number_text(value: float) -> str:
+    """A fourth decimal tells the number 1.234 from text that may mean a thousand and more."""
+    text = str(value).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." and text[-3:].isdecimal() else text
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -86,11 +92,12 @@ def distinct_texts(column: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def read_levels(column: pa.Array) -> Levels:
+def read_levels(column: pa.Array, kept: Sequence[str] = ()) -> Levels:
+    """`kept` are markers of a gap that count as values here."""
     distinct, index = distinct_texts(column)
     texts = distinct.to_pylist()
     folded = [fold(text) for text in texts]
-    keys = sorted(set(folded) - MISSING)
+    keys = sorted(set(folded) - MISSING.difference(kept))
     code_of = {key: code for code, key in enumerate(keys)}
     codes = np.array([code_of.get(key, -1) for key in folded])
     spellings: list[list[str]] = [[] for _ in keys]

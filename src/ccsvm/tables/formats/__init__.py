@@ -17,7 +17,9 @@ from ccsvm.tables.limits import MAX_CELLS
 from ccsvm.tables.table import Table
 
 
-def read_chunks(path: str | os.PathLike[str], wanted: Sequence[str] = ()) -> Iterator[Table]:
+def read_chunks(
+    path: str | os.PathLike[str], wanted: Sequence[str] = (), encoding: str | None = None
+) -> Iterator[Table]:
     """The file's rows, a bounded number at a time. `wanted` columns pick a workbook's sheet."""
     path, empty = Path(path), True
     try:
@@ -31,11 +33,14 @@ def read_chunks(path: str | os.PathLike[str], wanted: Sequence[str] = ()) -> Ite
 
 
 def read_table(
-    path: str | os.PathLike[str], wanted: Sequence[str] = (), max_rows: int | None = None
+    path: str | os.PathLike[str],
+    wanted: Sequence[str] = (),
+    max_rows: int | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """The whole file; reading stops as soon as it proves too large."""
     chunks, rows, width = [], 0, 0
-    for chunk in read_chunks(path, wanted):
+    for chunk in read_chunks(path, wanted, encoding):
         chunks.append(chunk)
         rows, width = rows + len(chunk), max(width, len(chunk.names))
         if max_rows is not None and rows > max_rows:

@@ -12,7 +12,7 @@ from ccsvm.tables.formats.header import Record
 from ccsvm.tables.formats.lines import batches
 from ccsvm.tables.limits import MAX_CELLS, MAX_WORKBOOK_BYTES, chunk_rows
 from ccsvm.tables.table import Table
-from ccsvm.tables.text import listing
+from ccsvm.tables.text import listing, number_text
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -79,10 +79,4 @@ def _records(sheet: CalamineSheet) -> Iterator[Record]:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     for number, row in enumerate(rows, 1):
-        yield number, [_number(cell) if type(cell) is float else str(cell) for cell in row]
-
-
-def _number(value: float) -> str:
-    """A fourth decimal tells the number 1.234 from text that may mean a thousand and more."""
-    text = str(value).removesuffix(".0")
-    return f"{text}0" if text[-4:-3] == "." and text[-3:].isdecimal() else text
+        yield number, [number_text(cell) if type(cell) is float else str(cell) for cell in row]

@@ -1,0 +1,85 @@
+"""Columns that give the label away, and so cannot have been known before it."""
+
+from collections.abc import Iterator
+from math import lgamma, log
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# The share of the smaller class's size that a column may get wrong, and still give the label away.
+_SLIPS = 0.02
+# How rarely a table of useless columns may be stopped.
+_CHANCE = 1e-6
+_FEW_VALUES = 20
+
+
+def find_leaks(columns: dict[str, Any], y: np.ndarray, groups: np.ndarray | None) -> dict[str, str]:
+    """For each such column, what gives the label away: "gaps", "zeros" or "values"."""
+    rows: Any = slice(None)
+    if groups is not None:  # the rows of a group repeat one piece of evidence
+        rows = np.unique(2 * groups.astype(np.int64) + y, return_index=True)[1]
+    rare = y[rows] == int(2 * y[rows].sum() <= len(y[rows]))
+    bar = log(max(len(columns), 1) / _CHANCE)
+    leaks = {}
+    for name, values in columns.items():
+        for clue, log_chance in _clues(values[rows], rare):
+            if -log_chance > bar:
+                leaks[name] = clue
+                break
+    return leaks
+
+
+def _clues(values: Any, rare: np.ndarray) -> Iterator[tuple[str, float]]:
+    """Each way in which the column tells the classes apart, and the log of its chance."""
+    is_category = isinstance(values, pd.Categorical)
+    gaps = values.codes < 0 if is_category else np.isnan(values)
+    yield from _marks_rare_class("gaps", gaps, rare)
+    if is_category:
+        yield from _values_decide(values.codes.astype(np.int64) + 1, rare)
+        return
+    distinct = np.unique(values[:: 1 + len(values) // 2000])
+    if len(distinct) > 2:  # a yes or no that is true of positives only is just a good feature
+        yield from _marks_rare_class("zeros", gaps | (values == 0), rare)
+    if len(distinct) <= _FEW_VALUES:
+        yield from _values_decide(distinct.searchsorted(values), rare)
+    yield from _threshold_decides(values, gaps, rare)
+
+
+def _marks_rare_class(clue: str, rows: np.ndarray, rare: np.ndarray) -> Iterator[tuple[str, float]]:
+    """Whether these rows, or all others, are half of the rare class or more, and little else."""
+    for side in (rows, ~rows) if rows.any() else ():
+        size, hits = np.count_nonzero(side), np.count_nonzero(side & rare)
+        if 2 * hits >= rare.sum() and size - hits <= _SLIPS * hits:
+            ways = _log_ways(rare.sum(), hits) + _log_ways((~rare).sum(), size - hits)
+            yield clue, ways - _log_ways(len(rare), size)
+
+
+def _values_decide(codes: np.ndarray, rare: np.ndarray) -> Iterator[tuple[str, float]]:
+    sizes = np.bincount(codes)
+    hits = np.bincount(codes[rare], minlength=len(sizes))
+    # A value that occurs once fits any label, so it shows nothing.
+    errors = np.where(sizes == 1, hits, np.minimum(hits, sizes - hits)).sum()
+    return _nearly_right(errors, rare, np.count_nonzero(sizes) * log(2))
+
+
+def _threshold_decides(
+    values: np.ndarray, gaps: np.ndarray, rare: np.ndarray
+) -> Iterator[tuple[str, float]]:
+    in_gaps = min(np.count_nonzero(gaps & rare), np.count_nonzero(gaps & ~rare))
+    inside, outside = np.sort(values[rare & ~gaps]), np.sort(values[~rare & ~gaps])
+    for ours, others in ((inside, outside), (-inside[::-1], -outside[::-1])):
+        cuts = ours[: int(_SLIPS * rare.sum()) + 1]
+        errors = np.arange(len(cuts)) + len(others) - others.searchsorted(cuts)
+        if len(cuts):
+            yield from _nearly_right(in_gaps + errors.min(), rare, log(4 * len(rare)))
+
+
+def _nearly_right(errors: int, rare: np.ndarray, log_rules: float) -> Iterator[tuple[str, float]]:
+    """The chance is bounded by how many labellings some rule fits as well, among all."""
+    if errors <= _SLIPS * (size := np.count_nonzero(rare)):
+        yield "values", log_rules + _log_ways(len(rare), errors) - _log_ways(len(rare), size)
+
+
+def _log_ways(total: int, chosen: int) -> float:
+    return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)
