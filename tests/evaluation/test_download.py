@@ -26,6 +26,10 @@ class Handler(BaseHTTPRequestHandler):
         fault = self.server.faults.pop(0) if self.server.faults else None
         if fault == "502":
             return self.send_error(502)
+        if isinstance(fault, tuple):
+            self.send_response(fault[0])
+            self.send_header("Retry-After", fault[1])
+            return self.end_headers()
         if fault == "silence":
             return self.server.closing.wait()
         self.send_response(200)
@@ -51,7 +55,13 @@ def server(monkeypatch):
 
 
 @pytest.fixture
-def fetch(catalog, server, tmp_path):
+def pauses(monkeypatch):
+    monkeypatch.setattr("time.sleep", (seconds := []).append)
+    return seconds
+
+
+@pytest.fixture
+def fetch(catalog, server, tmp_path, pauses):
     """Download glass, whose publisher is now the loopback server."""
     source = replace(catalog["glass"], url=f"{server.url}/legacy", zip_url=f"{server.url}/all.zip")
 
@@ -80,6 +90,22 @@ def test_a_passing_fault_is_retried(server, fetch, fault):
     server.files["/legacy/glass.data"], server.faults = GLASS, [fault]
     assert fetch(timeout=1) == GLASS
     assert set(server.requests) == {"/legacy/glass.data"}
+
+
+def test_a_short_outage_is_waited_out(server, fetch, pauses):
+    server.files["/legacy/glass.data"], server.faults = GLASS, ["502", "cut", "502", "wrong"]
+    assert fetch(attempts=5) == GLASS
+    assert pauses == [3, 6, 12]
+
+
+@pytest.mark.parametrize(
+    ("status", "header", "expected"),
+    [(429, "40", [40]), (503, "7", [7]), (503, "86400", [300]), (503, "soon", [])],
+)
+def test_a_server_says_how_long_to_wait(server, fetch, pauses, status, header, expected):
+    server.files["/legacy/glass.data"], server.faults = GLASS, [(status, header)]
+    assert fetch() == GLASS
+    assert pauses == expected
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,15 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 import requests
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
 from ccsvm.paper.catalog import RawFile, Source
+
+_BACKOFF_FACTOR = 1.5  # pauses of 0, 3, 6, 12, ... seconds
+_LONGEST_PAUSE = 300
 
 
 class WrongContentError(Exception):
@@ -62,23 +66,29 @@ def _fetch(address: str, download: Download) -> bytes:
     if urlsplit(address).scheme not in ("http", "https"):
         return _verified(Path(address).expanduser().read_bytes(), address, download.file)
 
-    def get() -> bytes:
-        response = requests.get(address, timeout=download.timeout)
-        response.raise_for_status()
-        return _verified(response.content, address, download.file)
-
-    return Retrying(
-        stop=stop_after_attempt(download.attempts),
-        wait=wait_exponential(multiplier=0.25, max=30),
-        retry=retry_if_exception(_may_pass),
-        reraise=True,
-    )(get)
+    # As an adapter of `requests` the policy would miss cut transfers and wrong checksums.
+    policy = Retry(
+        download.attempts - 1, backoff_factor=_BACKOFF_FACTOR, retry_after_max=_LONGEST_PAUSE
+    )
+    while True:
+        try:
+            response = requests.get(address, timeout=download.timeout)
+            response.raise_for_status()
+            return _verified(response.content, address, download.file)
+        except (requests.RequestException, WrongContentError) as error:
+            if not (policy.total and _may_pass(error)):
+                raise
+            policy = policy.increment("GET", address)
+            try:
+                policy.sleep(getattr(getattr(error, "response", None), "raw", None))
+            except InvalidHeader:
+                policy.sleep()
 
 
 def _may_pass(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return error.response.status_code >= 500 or error.response.status_code in (408, 429)
-    return isinstance(error, requests.RequestException | WrongContentError)
+    return True
 
 
 def _verified(content: bytes, name: str, file: RawFile) -> bytes:
