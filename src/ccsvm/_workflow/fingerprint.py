@@ -1,99 +1,106 @@
 """Hashes of the code and data behind a result. Snakemake does not see edits to imported modules."""
 
-import ast
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib import metadata, util
+from importlib import metadata
 from pathlib import Path
+from sys import stdlib_module_names
 
+from ccsvm._workflow.imports import Uses, module_name, modules_along, source_files, uses
 from ccsvm.errors import InputError
 from ccsvm.paths import PACKAGE
 
-_NUMERICAL_LIBRARIES = ("imbalanced-learn", "numba", "numpy", "pandas", "scikit-learn", "scipy")
-_COVERED_BY_VERSION = ("imblearn", "numpy", "scipy", "sklearn")
+# Every result depends on their versions, if only through each other.
+_NUMERICAL_LIBRARIES = {
+    "imblearn": "imbalanced-learn",
+    "llvmlite": "llvmlite",
+    "numba": "numba",
+    "numpy": "numpy",
+    "pandas": "pandas",
+    "scipy": "scipy",
+    "sklearn": "scikit-learn",
+}
+# No result depends on theirs.
+_PLUMBING = {"click", "filelock", "joblib", "jsonschema", "threadpoolctl", "yaml"}
 
 
 @cache
 def source_hash(*paths: str) -> str:
-    """A hash of these files and folders of the package, and of all in it that they import."""
-    pending = [file for path in paths for file in _files(PACKAGE / path)]
-    reached = set()
-    while pending:
-        if (file := pending.pop()) not in reached:
-            reached.add(file)
-            pending += _imported_files(file)
-    return _hash_files(reached)
+    """A hash of these files and folders of the package, and of all that they import."""
+    files = [file for path in paths for file in _files(PACKAGE / path)]
+    used = uses(module_name(file, PACKAGE.parent) for file in files if file.suffix == ".py")
+    return _hash(used, [file for file in files if file.suffix != ".py"])
 
 
 @cache
 def import_path_hash(import_path: str) -> str:
     """A hash of the code behind an estimator's import path, made without importing it."""
     package = import_path.partition(".")[0]
-    if package == PACKAGE.name:
-        module = _module_file(import_path.rpartition(".")[0])
-        return source_hash(str(module.relative_to(PACKAGE))) if module else ""
-    if package in _COVERED_BY_VERSION:
-        return ""
-    spec = util.find_spec(package)
-    if spec is None:
-        raise InputError(f"cannot import {import_path}: no module named {package!r} is installed")
-    places = spec.submodule_search_locations or [spec.origin or ""]
-    return _hash_files(
-        file for place in places for file in _files(Path(place)) if file.suffix == ".py"
-    )
+    if not (modules_along(package) or package in stdlib_module_names):
+        raise InputError(
+            f"cannot import {import_path}: no module named {package!r} is installed "
+            "or in the working directory"
+        )
+    used = uses([import_path])
+    # A lab's package is often changed and installed again under the same version.
+    installed = sorted(used.imported_by_user - _NUMERICAL_LIBRARIES.keys() - _PLUMBING)
+    places = [place for name in installed for place in modules_along(name)[0].places]
+    return _hash(used, [file for place in places for file in source_files(place)])
 
 
-def file_checksum(path: str) -> str:
+def method_packages(import_paths: Iterable[str]) -> dict[str, str]:
+    """The versions of the distributions that provide these estimators or that they import."""
+    used = uses(import_paths)
+    own = {name.partition(".")[0] for name in used.files} - {PACKAGE.name}
+    return _versions(own) | _package_versions(used)  # of `own`, editable installs have one
+
+
+def file_checksum(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@cache
 def library_versions() -> dict[str, str]:
-    return {name: metadata.version(name) for name in _NUMERICAL_LIBRARIES}
+    return _versions(_NUMERICAL_LIBRARIES.values())
 
 
 def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return [file for file in path.rglob("[!.]*") if file.is_file() and not _is_cache(file)]
+    files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+    return [file for file in files if not file.is_dir() and "__pycache__" not in file.parts]
 
 
-def _is_cache(file: Path) -> bool:
-    return "__pycache__" in file.parts
-
-
-def _hash_files(files: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for file in sorted(files):
-        digest.update(file.read_bytes())
+def _hash(used: Uses, other_files: list[Path]) -> str:
+    digest = hashlib.sha256(repr(_package_versions(used)).encode())
+    for file in [*(used.files[name] for name in sorted(used.files)), *other_files]:
+        digest.update(_content_digest(file))
     return digest.hexdigest()[:16]
 
 
 @cache
-def _imported_files(file: Path) -> list[Path]:
-    if file.suffix != ".py":
-        return []
-    modules = _imported_names(ast.parse(file.read_bytes(), str(file)).body)
-    return [found for module in modules if (found := _module_file(module))]
+def _content_digest(file: Path) -> bytes:
+    return file_checksum(file).encode()
 
 
-def _imported_names(statements: list[ast.stmt]) -> Iterator[str]:
-    for node in statements:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
-        for block in ("body", "orelse", "handlers", "finalbody"):
-            yield from _imported_names(getattr(node, block, []))
+def _package_versions(used: Uses) -> dict[str, str]:
+    return _versions(name for top in used.packages - _PLUMBING for name in _distributions(top))
+
+
+def _distributions(package: str) -> list[str]:
+    name = _NUMERICAL_LIBRARIES.get(package, package)
+    return [name] if _version(name) else _providers().get(package, [])
 
 
 @cache
-def _module_file(module: str) -> Path | None:
-    top, *parts = module.split(".")
-    if top != PACKAGE.name:
-        return None
-    path = PACKAGE.joinpath(*parts)
-    return next((f for f in (path / "__init__.py", path.with_suffix(".py")) if f.is_file()), None)
+def _providers() -> Mapping[str, list[str]]:
+    """Slow, since it reads the list of every installed file."""
+    return metadata.packages_distributions()
+
+
+def _versions(distributions: Iterable[str]) -> dict[str, str]:
+    return {name: version for name in sorted(distributions) if (version := _version(name))}
+
+
+@cache
+def _version(distribution: str) -> str | None:
+    return next((found.version for found in metadata.distributions(name=distribution)), None)
