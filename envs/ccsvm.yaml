@@ -2,6 +2,7 @@
 # Python is not listed: Snakemake adds its own version, since jobs run on its interpreter.
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - matplotlib-base =3.11.2
   - numba =0.68.0
@@ -12,13 +13,13 @@ dependencies:
   - scipy =1.17.1
   - liac-arff
   - python-calamine
-  - filelock
+  - filelock >=3.30
   - jinja2
   - jsonschema
   - pyyaml
   - requests
   - tabulate
-  - tenacity
+  - urllib3 >=2.6.3
   - pip
   # conda-forge's build holds scikit-learn below 1.9.
   - pip:

@@ -1,7 +1,5 @@
 # Snakemake finds this profile by itself.
 
-# Most jobs take less time than starting Snakemake again, so its threads hand them to reused workers.
-force-use-threads: true
 scheduler: greedy
 
 # A method that fails costs only its own results, and a killed run resumes by itself.

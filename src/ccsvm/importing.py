@@ -1,8 +1,24 @@
 """Finding what an import path names."""
 
 import importlib
+import os
 import pkgutil
+import sys
+from pathlib import Path
 from typing import Any
+
+_FOLDERS = "CCSVM_MODULE_FOLDERS"
+
+
+def allow_modules_in(folder: Path) -> None:
+    """Let methods come from this folder, also in the Snakemake and the jobs that we start.
+
+    It is searched last, so that a stray random.py in it replaces nothing.
+    """
+    inherited = filter(None, os.environ.get(_FOLDERS, "").split(os.pathsep))
+    folders = dict.fromkeys([*inherited, str(folder.absolute())])
+    os.environ[_FOLDERS] = os.pathsep.join(folders)
+    sys.path += [name for name in folders if name not in sys.path]
 
 
 def import_object(path: str) -> Any:

@@ -5,7 +5,11 @@ from typing import Any
 
 import yaml
 
+from ccsvm.errors import InputError
+
 PACKAGE = Path(__file__).resolve().parent
+_DEPLOYABLE = ("config/methods.yaml", "config/catalog.yaml")
+_deployed: dict[str, Path] = {}
 
 
 def project_root() -> Path:
@@ -14,5 +18,17 @@ def project_root() -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parent.parent
 
 
+def prefer_deployed_config(folder: Path) -> None:
+    """Read the methods and the catalogue from `folder`, if it has a copy of our config/."""
+    files = {name: folder / name for name in _DEPLOYABLE}
+    # One of these names alone may well be another workflow's.
+    if all(file.is_file() for file in files.values()):
+        _deployed.update(files)
+
+
 def read_project_yaml(relative_path: str) -> Any:
-    return yaml.safe_load((project_root() / relative_path).read_bytes())
+    path = _deployed.get(relative_path, project_root() / relative_path)
+    try:
+        return yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: this is not valid YAML: {error}") from error

@@ -1,10 +1,21 @@
 import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
+import pytest
 
 OWN_MODULE = "from sklearn.naive_bayes import GaussianNB as Model\n"
+WITH_HELPER = """
+from sklearn.linear_model import LogisticRegression
+import helper
+
+class Model(LogisticRegression):
+    def decision_function(self, X):
+        return helper.SCALE * super().decision_function(X)
+"""
 
 
 def edit(path):
@@ -74,3 +85,23 @@ def test_a_users_file_is_followed_by_content(empty):
     [about] = pd.read_parquet(empty.results / "datasets.parquet").itertuples()
     assert (about.title, about.positive_label) == (path.stem, "sick")
     assert (about.cost_flag_all, about.cost_flag_none) == (40 / 60, 100 / 60)
+
+
+@pytest.mark.parametrize("folder", [".", "elsewhere"])
+def test_a_method_beside_a_users_file_follows_its_helper(claims, tmp_path, folder):
+    def mean_auc(scale):
+        (tmp_path / "helper.py").write_text(f"SCALE = {scale}\n")
+        command = [sys.executable, "-Pc", "import sys, ccsvm.cli; sys.exit(ccsvm.cli.main())"]
+        command += ["run", "claims.csv", "--target", "fraud", "--configfile", "mine.yaml"]
+        command += ["--dir", folder, "--", "results/metrics.csv"]
+        subprocess.run(command, cwd=tmp_path, check=True)
+        return pd.read_csv(tmp_path / folder / "results/metrics.csv").auc.mean()
+
+    claims.to_csv(tmp_path / "claims.csv", index=False)
+    (tmp_path / "own.py").write_text(WITH_HELPER)
+    (tmp_path / "mine.yaml").write_text(
+        "{methods: [own], repeats: 1, definitions: {own: {estimator: own.Model}}}"
+    )
+    assert mean_auc(1) > 0.9
+    if folder == ".":
+        assert mean_auc(0.0) == 0.5

@@ -1,9 +1,11 @@
+import json
 import os
 import random
 import re
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -17,6 +19,17 @@ class Model(GaussianNB):
     def fit(self, X, y):
         if X.shape[1] == 9:
             raise ArithmeticError("nine features")
+        return super().fit(X, y)
+"""
+WAITS = """
+import pathlib, time
+from sklearn.naive_bayes import GaussianNB
+
+class Model(GaussianNB):
+    def fit(self, X, y):
+        pathlib.Path("fitting").touch()
+        while pathlib.Path("wait").exists():
+            time.sleep(0.1)
         return super().fit(X, y)
 """
 
@@ -80,6 +93,28 @@ def test_a_second_run_in_one_folder_is_refused(finished, undisturbed):
     with FileLock(finished.path / ".snakemake/ccsvm.lock"):
         assert "another run is working" in finished.run(succeeds=False)
     assert finished.metrics() == undisturbed.metrics()
+
+
+def test_ctrl_c_is_named_and_the_run_resumes(empty):
+    (empty.path / "own.py").write_text(WAITS)
+    (empty.path / "wait").touch()
+    empty.config |= {"methods": ["own"], "definitions": {"own": {"estimator": "own.Model"}}}
+    (empty.path / "mine.yaml").write_text(json.dumps(empty.config))
+    command = [sys.executable, "-Pc", "import sys, ccsvm.cli; sys.exit(ccsvm.cli.main())", "run"]
+    command += ["--configfile", "mine.yaml", "--", "results/metrics.csv"]
+    with subprocess.Popen(
+        command, cwd=empty.path, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        while process.poll() is None and not (empty.path / "fitting").exists():
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+        output = process.communicate(timeout=60)[1]
+    assert process.returncode == 130, output
+    assert "was interrupted" in output.splitlines()[-1]
+    assert not re.search("memory|Traceback|Failed|Error", output)
+    (empty.path / "wait").unlink()
+    empty.run()
+    assert len(empty.fits()) == 2
 
 
 @pytest.mark.parametrize("seed", range(KILLS))

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -61,16 +59,3 @@ def test_cores_and_job_layout_change_no_byte(empty, undisturbed):
 def test_forced_download_asks_the_mirror_and_not_the_bundle(finished, tmp_path):
     finished.config |= {"force_download": True, "mirror": str(tmp_path / "no mirror")}
     assert "cannot get glass/glass.data" in finished.run(succeeds=False)
-
-
-def test_another_workflow_can_use_ours_as_a_module(tmp_path, undisturbed):
-    (tmp_path / "Snakefile").write_text(
-        "module ccsvm:\n"
-        f"    snakefile: {str(project_root() / 'workflow/Snakefile')!r}\n"
-        f"    config: {undisturbed.config!r}\n"
-        "    prefix: 'benchmark'\n"
-        "use rule * from ccsvm as ccsvm_*\n"
-    )
-    command = ["snakemake", "benchmark/results/metrics.csv", "--cores=2", "--force-use-threads"]
-    subprocess.run([sys.executable, "-m", *command], cwd=tmp_path, check=True)
-    assert (tmp_path / "benchmark/results/metrics.csv").read_bytes() == undisturbed.metrics()

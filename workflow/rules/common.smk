@@ -1,35 +1,27 @@
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 # In a checkout, jobs run the library beside these rules, whatever else is installed.
 LIBRARY = Path(workflow.snakefile).absolute().parents[2] / "src"
 if (LIBRARY / "ccsvm").is_dir():
     sys.path.insert(0, str(LIBRARY))
-# So that a method can come from a module in the working directory.
-sys.path.append(str(Path.cwd()))
 
-from ccsvm.errors import InputError
 from ccsvm._workflow.fingerprint import source_hash
+from ccsvm._workflow.hooks import attach, errors_as_one_line
 from ccsvm._workflow.jobs import run_job
-from ccsvm.paths import project_root
-from ccsvm._workflow.resources import aggregate_mem_mb, job_size
-from ccsvm._workflow.session import Session
 from ccsvm._workflow.plan import load_study
+from ccsvm._workflow.resources import aggregate_mem_mb, job_size
+from ccsvm.importing import allow_modules_in
+from ccsvm.paths import prefer_deployed_config, project_root
 
-
-@contextmanager
-def errors_as_one_line():
-    try:
-        yield
-    except InputError as error:
-        sys.exit(f"Error: {error}")
-
+allow_modules_in(Path.cwd())
+if not workflow.modifier.is_main_snakefile():
+    prefer_deployed_config(Path.cwd())
 
 # This merges `config` over config/config.yaml and applies the schema, also when we are a module.
 with errors_as_one_line():
     study = load_study(config)
-session = Session(study)
+attach(workflow, study, logger)
 
 RESULTS = study.results
 LOGS = f"{RESULTS}/logs"

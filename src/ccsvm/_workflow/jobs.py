@@ -7,8 +7,6 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from ccsvm._workflow.workers import call_in_worker
 from ccsvm.errors import InputError
 from ccsvm.importing import import_object
@@ -39,6 +37,8 @@ def run_job(
 
 def run_stage(stage: str, log: Path, threads: int, arguments: dict[str, Any]) -> str | None:
     """In a worker: the cause of the failure, or None."""
+    from threadpoolctl import threadpool_limits
+
     from ccsvm.solver.threads import limit_threads  # joblib is slow to import
 
     with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):

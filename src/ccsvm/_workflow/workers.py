@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
@@ -22,6 +22,7 @@ from ccsvm.importing import import_object
 
 # A pool per process, so that one that dies takes no other job with it.
 _idle: list[ProcessPoolExecutor] = []
+_stopped = threading.Event()
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's default, a tenth of a job is the collector
 
 
@@ -29,10 +30,11 @@ def call_in_worker(function: str, *arguments: Any) -> Any:
     """Call the function at this import path in an idle worker, or else in a new one."""
     worker = _take()
     try:
-        return worker.submit(_call, function, *arguments).result()
+        return _submit(worker, _call, function, *arguments).result()
     except BrokenProcessPool:
         worker = _new_worker()
-        raise InputError("its process died, perhaps for lack of memory") from None
+        cause = "was interrupted" if _stopped.is_set() else "died, perhaps for lack of memory"
+        raise InputError(f"its process {cause}") from None
     finally:
         _idle.append(worker)
 
@@ -41,7 +43,25 @@ def prepare_workers(count: int, module: str) -> None:
     """Start workers that import `module` while this process goes on."""
     for _ in range(count):
         _idle.append(worker := _new_worker())
-        worker.submit(_import, module)
+        _submit(worker, _import, module)
+
+
+def stop_workers() -> None:
+    """End every call, now and from now on."""
+    _stopped.set()
+    for process in multiprocessing.active_children():
+        process.kill()
+
+
+def _submit(worker: ProcessPoolExecutor, function: Any, *arguments: Any) -> Future[Any]:
+    # A worker inherits the mask, so Ctrl-C gives no traceback from one that is still starting.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        return worker.submit(function, *arguments)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        if _stopped.is_set():
+            stop_workers()
 
 
 def _take() -> ProcessPoolExecutor:
@@ -58,7 +78,9 @@ def _new_worker() -> ProcessPoolExecutor:
 
 
 def _start() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # On Ctrl-C the parent stops us, and so can tell that from a crash.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -1,6 +1,5 @@
 """`ccsvm run`: write a config, and hand over to Snakemake."""
 
-import difflib
 import hashlib
 import json
 import os
@@ -13,11 +12,13 @@ from typing import Any
 import yaml
 
 from ccsvm._workflow.plan import load_study
+from ccsvm.cli.forwarding import check_forwarded
 from ccsvm.cli.options import TaskOptions
 from ccsvm.cli.outputs import check_writable
 from ccsvm.errors import InputError
 from ccsvm.evaluation.config import resolve_config, unknown
 from ccsvm.files import atomic_path
+from ccsvm.importing import allow_modules_in
 from ccsvm.paths import project_root
 
 Config = dict[str, Any]
@@ -25,8 +26,6 @@ Config = dict[str, Any]
 # Past this size one cross-validation is steady enough, and a second doubles a long wait.
 _MOST_ROWS_TO_REPEAT = 2_000
 _FEWEST_FOLDS = 3
-# Snakemake has no option that resembles these.
-_OWN_OPTIONS = ("--target", "--positive", "--cost-fn", "--cost-fp", "--methods")
 _CHOOSES_EXECUTOR = {"--profile", "--executor", "-e"}
 
 
@@ -41,6 +40,8 @@ def run_workflow(
     files = [Path(name) for name in takewhile(lambda name: not name.startswith("-"), arguments)]
     extra = _snakemake_options(arguments[len(files) :], cores)
     check_writable(folder / "results" / "metrics.csv")
+    allow_modules_in(folder)
+    allow_modules_in(Path.cwd())
     config = _read_config(configfile) if configfile else {}
     if methods is not None:
         config["methods"] = list(dict.fromkeys(name.strip() for name in methods.split(",")))
@@ -53,7 +54,7 @@ def run_workflow(
     settings = ["--configfile", _write_config(config, folder)]
     # Snakemake takes this process over, so that signals and the exit status are its own.
     # -P keeps a stray random.py in the user's folder from replacing the standard library's.
-    command = [sys.executable, "-P", "-m", "snakemake", *settings, *workflow, *extra]
+    command = [sys.executable, "-P", "-m", "ccsvm._workflow", *settings, *workflow, *extra]
     os.execv(sys.executable, list(map(str, command)))
 
 
@@ -102,11 +103,9 @@ def _feasible_folds(config: Config, folds: int) -> int:
 
 
 def _snakemake_options(given: Sequence[str], cores: str | None) -> list[str]:
+    check_forwarded(given)
     extra = list(given)
     flags = [argument.partition("=")[0] for argument in extra if argument.startswith("-")]
-    for flag in flags:
-        if nearest := difflib.get_close_matches(flag, _OWN_OPTIONS, n=1, cutoff=0.8):
-            raise InputError(f"there is no option {flag}; did you mean {nearest[0]}?")
     if "--profile" in extra[:-1]:
         position = extra.index("--profile") + 1
         extra[position] = str(_shipped(extra[position], "profiles", "") or extra[position])

@@ -1,0 +1,130 @@
+"""Wraps Snakemake's execution of a workflow that has our rules.
+
+`onstart` and its kin would not do: Snakemake ignores those of a module. This file and slurm.py are
+all that use Snakemake's internals.
+"""
+
+import logging
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from os.path import normpath
+from pathlib import Path
+from typing import Any
+
+from ccsvm._workflow import console
+from ccsvm._workflow.lock import lock_folder
+from ccsvm._workflow.plan import Study
+from ccsvm._workflow.session import Session
+from ccsvm._workflow.slurm import mend_status_checks
+from ccsvm._workflow.workers import stop_workers
+from ccsvm.errors import InputError
+
+
+@contextmanager
+def errors_as_one_line() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"Error: {' '.join(str(error).split())}")
+
+
+def attach(workflow: Any, study: Study, logger: logging.Logger) -> None:
+    """Call this from a file in the folder of our rules, once for each use of them."""
+    if not isinstance(workflow.execute, _Execution):
+        workflow.execute = _Execution(workflow, logger)
+    workflow.execute.add(study)
+
+
+class _Execution:
+    def __init__(self, workflow: Any, logger: logging.Logger) -> None:
+        self._workflow, self._logger = workflow, logger
+        self._execute = workflow.execute
+        self._is_main = workflow.modifier.is_main_snakefile()
+        self._rule_folders: set[str] = set()
+        self._studies: dict[Path, tuple[Study, Path]] = {}
+        self._sessions: list[Session] = []
+        self._cleanup = ExitStack()
+        self._interrupted = False
+
+    def add(self, study: Study) -> None:
+        self._rule_folders.add(_folder(self._workflow.current_basedir))
+        base = Path(self._workflow.modifier.modify_path("results")).parent  # a module's prefix
+        self._studies[base / study.results] = study, base
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        def start(log: Any) -> None:
+            self._start()
+            their_start(log)
+
+        their_start, self._workflow._onstart = self._workflow._onstart, start
+        self._share_workers()
+        try:
+            with errors_as_one_line(), self._cleanup:
+                self._catch_interrupts()
+                return self._execute(*arguments, **options)
+        except (KeyboardInterrupt, Exception):
+            if self._interrupted:
+                console.exit_interrupted()
+            if self._sessions and self._is_main:
+                console.show_incomplete()
+            raise
+
+    def _is_ours(self, rule: Any) -> bool:
+        return _folder(rule.basedir) in self._rule_folders
+
+    def _share_workers(self) -> None:
+        """Run jobs in threads; else each starts Snakemake again, even inside one submission."""
+        workflow = self._workflow
+        allowed = workflow.dag_settings.allowed_rules
+        rules = [rule for rule in workflow.rules if not allowed or rule.name in allowed]
+        # Another workflow's rule may rely on having a process of its own.
+        if not any(rule.is_run or rule.shadow_depth for rule in rules if not self._is_ours(rule)):
+            workflow.execution_settings.use_threads = True
+
+    def _catch_interrupts(self) -> None:
+        def interrupt(*_: Any) -> None:
+            self._interrupted = self._logger.disabled = True  # the jobs that we stop did not fail
+            stop_workers()
+            raise KeyboardInterrupt
+
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGINT, interrupt)
+            self._cleanup.callback(signal.signal, signal.SIGINT, previous)
+
+    def _start(self) -> None:
+        workflow = self._workflow
+        jobs = [job for job in workflow.dag.needrun_jobs() if self._is_ours(job.rule)]
+        if not jobs:
+            return
+        self._cleanup.callback(lock_folder(Path.cwd()).release)
+        mend_status_checks(workflow.scheduler._executor)
+        paths = [normpath(path) for job in jobs for path in (*job.output, *job.log)]
+        for results, outputs in self._by_study(paths).items():
+            self._sessions.append(session := Session(*self._studies[results], outputs))
+            self._cleanup.push(lambda failure, *_, s=session: self._end(s, failure is None))
+        if self._is_main:
+            console.BriefConsole().apply_to(self._logger)
+
+    def _by_study(self, paths: list[str]) -> dict[Path, list[str]]:
+        """A named experiment's folder lies inside the default one's, so the longest match wins."""
+        folders = sorted(self._studies, reverse=True)
+        shares: dict[Path, list[str]] = {}
+        for path in paths:
+            if folder := next((f for f in folders if path.startswith(f"{f}/")), None):
+                shares.setdefault(folder, []).append(path)
+        return shares
+
+    def _end(self, session: Session, succeeded: bool) -> None:
+        # On a full disk the claims stay, as after a kill.
+        with suppress(OSError):
+            session.end()
+        if succeeded:
+            rules = [rule for rule in self._workflow.rules if not rule.has_wildcards()]
+            session.succeed(normpath(path) for rule in rules for path in rule.output)
+
+
+def _folder(source: Any) -> str:
+    return source.get_path_or_uri(secret_free=True)

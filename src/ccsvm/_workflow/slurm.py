@@ -1,0 +1,40 @@
+"""Status checks that end. Left alone, the Slurm plugin (2.8) waits for ever in three cases.
+
+With `squeue` it takes a job that was purged between two checks for a running one; with `sacct` it
+does not know the state "CANCELLED by <uid>"; and it forgets all jobs when a query fails.
+"""
+
+import sys
+from typing import Any
+
+_PLUGIN = "snakemake_executor_plugin_slurm"
+
+
+def mend_status_checks(executor: Any) -> None:
+    if type(executor).__module__ != _PLUGIN:
+        return
+    plugin: Any = sys.modules[_PLUGIN]
+    query, check = plugin.query_job_status, executor.check_active_jobs
+    active: list[str] = []
+
+    def check_active_jobs(jobs: list[Any]) -> Any:
+        active[:] = [job.external_jobid for job in jobs]
+        return check(jobs)
+
+    async def query_job_status(_: str, logger: Any) -> tuple[dict[str, str], float]:
+        states, seconds = await query(plugin.query_job_status_squeue(executor.run_uuid), logger)
+        if states is None:
+            return {}, 0.0
+        queued = set(map(_array_of, states))
+        if purged := [job for job in active if _array_of(job) not in queued]:
+            past, _ = await query(plugin.query_job_status_sacct(executor.run_uuid), logger)
+            # Without accounts the outcome is unknown, and outputs on disk may be an older run's.
+            past = dict.fromkeys(purged, "FAILED") if past is None else past
+            states = {job: state.partition(" ")[0] for job, state in past.items()} | states
+        return states, seconds
+
+    executor.check_active_jobs, plugin.query_job_status = check_active_jobs, query_job_status
+
+
+def _array_of(job: str) -> str:
+    return job.partition("_")[0]
