@@ -7,26 +7,47 @@ repeats: 2
 datasets: [pima, vehicle, german-numeric, glass, ecoli, yeast, abalone, cmc, hypothyroid, satimage]
 methods: [svm, smote, ramoboost, cs_svm, bcs_svm, fsvm, ccs_svm]
 definitions: {}
+reference: null
+metrics: {}
 
 # For catalogued data sets: the paper's constants, which need features on [0, 1].
 protocol:
   scaling: unit
   svm: {C: 10, gamma: 1}
-  threshold_folds: 0
+  gaps: false
+  own_cut: true
+  threshold_folds: 3
+  copies_together: true
 
 # For your own files: the library's defaults, which adapt to the data.
 file_protocol:
   scaling: standard
   svm: {}
+  gaps: true
+  own_cut: false
   threshold_folds: 3
+  copies_together: true
 
 noise:
   kinds: []
   rates: [0.1, 0.2, 0.3]
 
+figures: {}
+report_time: false
+# The experiment that gives each part of the evidence on the paper's claims.
+paper:
+  main: default
+  extended: extended
+  ablation: ablation
+  noise: noise
+  highdim: highdim
+  highdim_scale: highdim_scale
+  published: published
+
 mirror: null
 force_download: false
 download_timeout: 30
-download_attempts: 3
+download_attempts: 5
 
+max_training_rows: null
 job_per_fold_from_rows: 10000

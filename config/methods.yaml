@@ -40,11 +40,27 @@ ccs_svm:
   confidence: true
   effort: 10
 
+# Methods that tune themselves, and take a table as it comes.
+auto:
+  label: AutoCostClassifier
+  estimator: ccsvm.AutoCostClassifier
+  effort: 15
+  growth: linear
 auto_svm:
   label: AutoCostSVC
   estimator: ccsvm.AutoCostSVC
   scaling: none
-  effort: 50
+  effort: 12
+logistic:
+  label: Logistic regression
+  estimator: ccsvm.learners.TunedLogistic
+  effort: 2
+  growth: linear
+boosting:
+  label: Boosted trees
+  estimator: ccsvm.learners.TunedBoosting
+  effort: 8
+  growth: linear
 
 # CCS-SVM with one ingredient removed or replaced.
 search_only:
@@ -135,5 +151,5 @@ tuned_boosting:
   estimator: sklearn.model_selection.TunedThresholdClassifierCV
   params:
     estimator: {estimator: sklearn.ensemble.HistGradientBoostingClassifier}
-    scoring: {object: ccsvm.evaluation.scores.gmean_scorer}
+    scoring: {object: ccsvm.scoring.gmean_scorer}
   effort: 10

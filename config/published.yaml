@@ -6,6 +6,7 @@ datasets: [pima, haberman, ecoli-im, yeast]
 methods: [svm, smote, cs_svm, fsvm_cen_lin, fsvm_cen_exp, fsvm_sph_lin, fsvm_sph_exp, fsvm_hyp_lin, fsvm_hyp_exp]
 protocol:
   scaling: symmetric
+  copies_together: false
 definitions:
   svm: &searched
     grid: &grid

@@ -1,11 +1,12 @@
-"""Cost-sensitive support vector machines for imbalanced data."""
+"""Cost-sensitive learning on imbalanced data."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ccsvm.decision.auto import AutoCostClassifier, AutoCostSVC
+    from ccsvm.decision.storage import load
     from ccsvm.estimators import (
-        AutoCostSVC,
         BoostedCostSVC,
         ConfidenceCostSVC,
         CostMatrixClassifier,
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "AutoCostClassifier",
     "AutoCostSVC",
     "BoostedCostSVC",
     "ConfidenceCostSVC",
@@ -28,13 +30,19 @@ __all__ = [
     "WeightedSVC",
     "kernel_confidence",
     "limit_threads",
+    "load",
 ]
+_HOMES = {
+    "AutoCostClassifier": "decision.auto",
+    "AutoCostSVC": "decision.auto",
+    "load": "decision.storage",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Deferred, so that the command's help and a workflow with nothing to do start quickly.
     if name in __all__:
-        return getattr(import_module("ccsvm.estimators"), name)
+        return getattr(import_module(f"ccsvm.{_HOMES.get(name, 'estimators')}"), name)
     raise AttributeError(f"module 'ccsvm' has no attribute {name!r}")
 
 

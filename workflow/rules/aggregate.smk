@@ -4,6 +4,7 @@ rule aggregate:
         unpack(aggregate_input),
     output:
         predictions=f"{RESULTS}/predictions.parquet",
+        cases=f"{RESULTS}/cases.parquet",
         metrics=f"{RESULTS}/metrics.csv",
         fits=f"{RESULTS}/fits.parquet",
         datasets=f"{RESULTS}/datasets.parquet",

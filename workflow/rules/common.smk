@@ -9,6 +9,7 @@ if (LIBRARY / "ccsvm").is_dir():
 from ccsvm._workflow.fingerprint import source_hash
 from ccsvm._workflow.hooks import attach, errors_as_one_line
 from ccsvm._workflow.jobs import run_job
+from ccsvm._workflow.parsed import waiting_rows
 from ccsvm._workflow.plan import load_study
 from ccsvm._workflow.resources import aggregate_mem_mb, job_size
 from ccsvm.importing import allow_modules_in
@@ -48,7 +49,7 @@ wildcard_constraints:
 
 def raw_files(wildcards):
     dataset = study.datasets[wildcards.dataset]
-    if dataset.path:
+    if dataset.files:
         # Its checksum is in the settings. As an input, braces in its name would be wildcards.
         return []
     source = dataset.source
@@ -67,22 +68,32 @@ def download_of(wildcards):
     return Download(source, file, mirror, *patience)
 
 
-def train_input(wildcards):
-    paths = {"split": SPLIT}
-    if study.methods[wildcards.method].reads_confidence:
-        paths["confidence"] = CONFIDENCE
-    return {name: path.format(**wildcards) for name, path in paths.items()}
+def load_job(wildcards, input):
+    """The stage that reads this data set, and its arguments."""
+    entry = study.datasets[wildcards.dataset]
+    if entry.files:
+        return "ccsvm._workflow.parsed.load_file", {"entry": entry, "waiting": waiting_rows(entry)}
+    settings = study.load_settings(entry.id)
+    return "ccsvm.evaluation.loading.load_catalogued", {"raw": input.raw, "settings": settings}
+
+
+def fold_input(wildcards):
+    """Noisy copies share the rows and the folds of their clean data set."""
+    clean = {**wildcards, "dataset": study.datasets[wildcards.dataset].base}
+    paths = {"task": TASK.format(**clean), "split": SPLIT.format(**clean)}
+    if "method" in clean and study.reads_confidence(wildcards.dataset, wildcards.method):
+        paths["confidence"] = CONFIDENCE.format(**wildcards)
+    return paths
 
 
 def aggregate_input(wildcards):
-    weighted = any(method.reads_confidence for method in study.methods.values())
     return {
         "tasks": [TASK.format(dataset=name) for name in study.clean_datasets],
         "trained": [FITS.format(**job) for job in study.training_jobs()],
         "first_confidences": [
             CONFIDENCE.format(dataset=name, repeat=0, block=study.fold_blocks(name)[0])
             for name in study.datasets
-            if weighted
+            if any(study.reads_confidence(name, method) for method in study.methods)
         ],
     }
 

@@ -1,7 +1,7 @@
 rule confidence:
     """Weigh each training row by its distance from its class's centre in kernel space."""
     input:
-        split=SPLIT,
+        unpack(fold_input),
     output:
         confidence=CONFIDENCE,
     log:
@@ -14,7 +14,7 @@ rule confidence:
         mem_mb=job_mem_mb,
         runtime=job_minutes,
     params:
-        settings=lambda w: study.confidence_settings(w.dataset),
+        settings=lambda w: study.confidence_settings(w.dataset, w.repeat),
     run:
         run_job(
             "ccsvm.evaluation.confidence.compute_confidence",

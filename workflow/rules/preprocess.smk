@@ -6,7 +6,7 @@ rule provenance:
 
 
 rule load:
-    """Read a data set into a table of numbers with two classes."""
+    """Read a data set into typed columns with two classes."""
     input:
         raw=raw_files,
         provenance=PROVENANCE,
@@ -18,22 +18,14 @@ rule load:
     params:
         settings=lambda w: study.load_settings(w.dataset),
     run:
-        raw = input.raw or [study.datasets[wildcards.dataset].path]
-        run_job(
-            "ccsvm.evaluation.loading.load_task",
-            log,
-            wildcards,
-            1,
-            raw=raw,
-            **output,
-            **params,
-        )
+        stage, arguments = load_job(wildcards, input)
+        run_job(stage, log, wildcards, 1, **arguments, **output)
 
 
 rule split:
-    """Draw the folds, add any noise, and impute, encode and scale by their training rows."""
+    """Draw the folds, as the numbers of their training and test rows."""
     input:
-        task=lambda w: TASK.format(dataset=study.datasets[w.dataset].base),
+        task=TASK,
     output:
         split=SPLIT,
     log:

@@ -1,6 +1,6 @@
 from ccsvm.reporting import contents
 
-OF_OWN_FILES = any(dataset.path for dataset in study.datasets.values())
+OF_OWN_FILES = any(dataset.files for dataset in study.datasets.values())
 CURVES = f"{RESULTS}/{contents.CURVES_FILE}"
 
 # Finished experiments beside this one are evidence for the paper's claims; none is started here.

@@ -1,7 +1,7 @@
 rule train:
-    """Fit one method on each fold of a block, and score that fold's test rows."""
+    """Encode, fit, calibrate and decide in each fold of a block, as `ccsvm fit` does."""
     input:
-        unpack(train_input),
+        unpack(fold_input),
     output:
         fits=FITS,
     log:

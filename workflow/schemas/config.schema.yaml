@@ -31,16 +31,38 @@ properties:
           description: A catalogued data set or, with path, the name of the file in results.
           type: string
           minLength: 1
-        path: {description: Your file., type: string, minLength: 1}
+        path: {description: "Your file, or a folder or pattern of files.", type: string, minLength: 1}
         target: {description: The column of labels., type: string}
         positive: {description: The positive label; by default the rarer of two., type: [string, integer]}
         group: {description: A column whose equal values stay in one fold., type: string}
         cost_fn: {description: The cost of a missed positive., $ref: "#/$defs/cost"}
         cost_fp: {description: The cost of a false alarm., $ref: "#/$defs/cost"}
+        cost_tp: {description: The cost of a caught positive., $ref: "#/$defs/cost"}
+        cost_tn: {description: The cost of a negative that is passed., $ref: "#/$defs/cost"}
+        max_flagged: {description: The largest share of rows to flag., $ref: "#/$defs/share"}
+        min_recall: {description: The least share of positives to catch., $ref: "#/$defs/share"}
+        min_precision: {description: The least share of flags that are right., $ref: "#/$defs/share"}
+        prevalence: {description: The share of positives in deployment., $ref: "#/$defs/share"}
+        time: {description: A column of dates or numbers; folds then test later rows., type: string}
+        test: {description: A file to test on in place of folds., type: string, minLength: 1}
+        drop: {description: Columns that are no features., $ref: "#/$defs/columns"}
+        numeric: {description: Columns to read as numbers., $ref: "#/$defs/columns"}
+        categorical: {description: Columns to read as categories., $ref: "#/$defs/columns"}
+        allow: {description: Columns to keep though they give the label away., $ref: "#/$defs/columns"}
+        encoding: {description: The encoding of a text file., type: string}
+        family: {description: Data sets that share it count once in tests., type: string, minLength: 1}
+        notes: {description: Sentences for the report., type: array, items: {type: string}}
       dependentRequired:
         target: [path]
         positive: [path]
         group: [path]
+        time: [path]
+        test: [path]
+        drop: [path]
+        numeric: [path]
+        categorical: [path]
+        allow: [path]
+        encoding: [path]
         cost_fn: [cost_fp]
         cost_fp: [cost_fn]
       if: {required: [path]}
@@ -49,6 +71,8 @@ properties:
         properties:
           cost_fn: {type: [number, "null"]}
           cost_fp: {type: [number, "null"]}
+          cost_tp: {type: [number, "null"]}
+          cost_tn: {type: [number, "null"]}
   methods:
     description: Names from config/methods.yaml or from definitions.
     type: array
@@ -60,6 +84,31 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/method"}
+  reference:
+    description: The method that the others are compared with.
+    type: [string, "null"]
+  metrics:
+    description: Further metrics, each a name and the import path of a function.
+    type: object
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/import_path"}
+  figures:
+    description: The size and style of figures.
+    type: object
+    additionalProperties: false
+    properties:
+      width: {description: Inches of a full-width figure., type: number, minimum: 3, maximum: 20}
+      font: {description: An installed font family., type: string}
+      font_size: {description: Points., type: number, minimum: 5, maximum: 16}
+      style: {description: A matplotlib style's name or file., type: string}
+  report_time:
+    description: Report the time of fits, which differs from run to run.
+    type: boolean
+  paper:
+    description: Which experiment gives each part of the evidence on the paper's claims.
+    type: object
+    propertyNames: {enum: [main, extended, ablation, noise, highdim, highdim_scale, published]}
+    additionalProperties: {$ref: "#/$defs/name"}
   protocol:
     description: How catalogued data sets are treated.
     $ref: "#/$defs/protocol"
@@ -91,6 +140,10 @@ properties:
     description: Tries per address.
     type: integer
     minimum: 1
+  max_training_rows:
+    description: A larger training part is sampled down to about this many rows.
+    type: [integer, "null"]
+    minimum: 50
   job_per_fold_from_rows:
     description: Data sets this large get a job per fold; smaller ones a job per repeat.
     type: integer
@@ -98,7 +151,9 @@ properties:
 
 $defs:
   name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$", maxLength: 60}
-  cost: {type: [number, string, "null"], exclusiveMinimum: 0, maximum: 1.0e+300}
+  cost: {type: [number, string, "null"], minimum: -1.0e+300, maximum: 1.0e+300}
+  share: {type: [number, "null"], exclusiveMinimum: 0, maximum: 1}
+  columns: {type: [array, string], items: {type: [string, integer]}}
   scaling: {enum: [unit, symmetric, standard, none]}
   import_path: {type: string, pattern: "^\\w+(\\.\\w+)+$"}
   protocol:
@@ -116,6 +171,9 @@ $defs:
             if: {type: string}
             then: {enum: [scale, auto]}
             else: {type: number, exclusiveMinimum: 0}
+      gaps: {description: Tell gaps and rare categories from other values., type: boolean}
+      own_cut: {description: G-mean and its kin judge a method's own predictions., type: boolean}
+      copies_together: {description: Copies of a row stay in one fold., type: boolean}
       threshold_folds:
         description: Inner folds whose held-out scores choose thresholds; 0 scores the fitted rows.
         type: integer
@@ -144,3 +202,5 @@ $defs:
       shared_svm: {type: boolean}
       confidence: {type: boolean}
       effort: {type: number, exclusiveMinimum: 0}
+      objective: {$ref: "#/$defs/import_path"}
+      growth: {enum: [square, linear]}

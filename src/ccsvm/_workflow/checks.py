@@ -1,40 +1,33 @@
 """Faults that can be found before any training: methods that do not build, folds left empty."""
 
+from typing import Any
+
 import numpy as np
 
+from ccsvm._workflow.parsed import waiting_rows
 from ccsvm._workflow.plan import ALL_FOLDS, Study
-from ccsvm.decision.methods import Method, build_estimator, build_value
-from ccsvm.errors import InputError
-from ccsvm.evaluation.datasets import Dataset
-from ccsvm.evaluation.fitting import parameter_path
-from ccsvm.evaluation.loading import read_file
-from ccsvm.evaluation.rows import Rows
+from ccsvm.decision.protocol import check_method
+from ccsvm.evaluation.artifacts import read_dataset
+from ccsvm.evaluation.fold_metrics import check_metrics
 from ccsvm.evaluation.splitting import outer_folds
+from ccsvm.tables.dataset import Dataset
 
 
 def check_study(study: Study) -> None:
     """Raise an InputError for the first method or data set that cannot run."""
     for name in study.clean_datasets:
-        rows, positive_label = _labels(study, study.datasets[name])
-        for repeat in range(study.config["repeats"] if rows.groups is not None else 1):
-            outer_folds(rows, positive_label, study.split_settings(name, str(repeat), ALL_FOLDS))
+        entry = study.datasets[name]
+        if entry.task is not None:
+            y = np.repeat([0, 1], [entry.task.negatives, entry.task.positives])
+            rows = Dataset(np.arange(len(y))[:, None], y)
+            check_folds(study, name, rows, {"positive_label": ", ".join(entry.task.positive)})
+        elif (waiting := waiting_rows(entry)).exists():  # or else its `split` job is the first
+            check_folds(study, name, *read_dataset(str(waiting)))
     for method in study.methods.values():
-        _check_method(method.with_svm(study.config["protocol"]["svm"]))
+        check_method(method, study.config["protocol"])
+    check_metrics(study.config["metrics"])
 
 
-def _labels(study: Study, dataset: Dataset) -> tuple[Rows, str]:
-    if dataset.task is None:
-        return read_file(str(dataset.path), study.load_settings(dataset.id)["options"])
-    y = np.repeat([0, 1], [dataset.task.negatives, dataset.task.positives])
-    return Rows(None, y), ", ".join(dataset.task.positive)
-
-
-def _check_method(method: Method) -> None:
-    try:
-        model = build_estimator(method, seed=0)
-        for name, values in method.grid.items():
-            model.set_params(**{parameter_path(model, name): build_value(values[0], seed=0)})
-        if not hasattr(model, "fit"):
-            raise InputError(f"{method.estimator} has no fit method")
-    except (AttributeError, TypeError, ValueError) as error:
-        raise InputError(f"method {method.name}: {error}") from error
+def check_folds(study: Study, name: str, data: Dataset, about: dict[str, Any]) -> None:
+    for repeat in range(1 if data.groups is None else study.split_counts(name)[0]):
+        outer_folds(data, about, study.split_settings(name, str(repeat), ALL_FOLDS))

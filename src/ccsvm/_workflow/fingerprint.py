@@ -9,6 +9,7 @@ from sys import stdlib_module_names
 
 from ccsvm._workflow.imports import Uses, module_name, modules_along, source_files, uses
 from ccsvm.errors import InputError
+from ccsvm.files import file_checksum
 from ccsvm.paths import PACKAGE
 
 # Every result depends on their versions, if only through each other.
@@ -54,11 +55,6 @@ def method_packages(import_paths: Iterable[str]) -> dict[str, str]:
     used = uses(import_paths)
     own = {name.partition(".")[0] for name in used.files} - {PACKAGE.name}
     return _versions(own) | _package_versions(used)  # of `own`, editable installs have one
-
-
-def file_checksum(path: str | Path) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def library_versions() -> dict[str, str]:

@@ -5,9 +5,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from ccsvm._workflow.fingerprint import file_checksum
 from ccsvm.errors import InputError
-from ccsvm.files import atomic_path
+from ccsvm.files import atomic_path, file_checksum
 
 LEDGER = "ccsvm-files.json"
 

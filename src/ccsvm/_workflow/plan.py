@@ -3,25 +3,36 @@
 Snakemake reruns a job when its settings change, so each stage gets its own and no more.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ccsvm._workflow.fingerprint import (
-    file_checksum,
     import_path_hash,
     library_versions,
+    method_packages,
     source_hash,
 )
-from ccsvm.decision.methods import Method, load_methods
-from ccsvm.errors import InputError
-from ccsvm.evaluation.config import resolve_config, unknown
-from ccsvm.evaluation.datasets import Dataset, list_datasets
+from ccsvm._workflow.parsed import content_settings, file_shape
+from ccsvm.decision.methods import Method
+from ccsvm.evaluation.config import chosen_methods, resolve_config
+from ccsvm.evaluation.entries import Entry, list_entries
 
 ALL_FOLDS = "all"
-_RESULT_KEYS = ("seed", "folds", "repeats", "protocol", "file_protocol", "noise")
+_RESULT_KEYS = (
+    "seed",
+    "folds",
+    "repeats",
+    "protocol",
+    "file_protocol",
+    "noise",
+    "max_training_rows",
+)
+_REPORT_KEYS = ("metrics", "report_time", "figures", "paper")
 
 Settings = dict[str, Any]
 
@@ -29,7 +40,7 @@ Settings = dict[str, Any]
 @dataclass(frozen=True)
 class Study:
     config: dict[str, Any]
-    datasets: dict[str, Dataset]
+    datasets: dict[str, Entry]
     methods: dict[str, Method]
 
     @property
@@ -42,93 +53,106 @@ class Study:
 
     @property
     def clean_datasets(self) -> list[str]:
-        return [name for name, dataset in self.datasets.items() if dataset.base == name]
+        return [name for name, entry in self.datasets.items() if entry.base == name]
+
+    @cached_property
+    def shapes(self) -> dict[str, tuple[int, int]]:
+        """Each data set's rows and columns. A file is parsed for them, unless it has been."""
+        clean = {name: _shape(self.datasets[name]) for name in self.clean_datasets}
+        return {name: clean[entry.base] for name, entry in self.datasets.items()}
+
+    def training_rows(self, dataset: str) -> int:
+        rows = self.shapes[dataset][0]
+        return min(rows, self.config["max_training_rows"] or rows)
 
     def protocol(self, dataset: str) -> dict[str, Any]:
-        return self.config["file_protocol" if self.datasets[dataset].path else "protocol"]
+        return self.config["file_protocol" if self.datasets[dataset].files else "protocol"]
+
+    def split_counts(self, dataset: str) -> tuple[int, int]:
+        return self.datasets[dataset].split_counts(self.config)
 
     def fold_blocks(self, dataset: str) -> list[str]:
         """The folds that share a job: each alone, or all of a repeat if they take moments."""
-        if self.datasets[dataset].rows < self.config["job_per_fold_from_rows"]:
+        if self.training_rows(dataset) < self.config["job_per_fold_from_rows"]:
             return [ALL_FOLDS]
-        return [str(fold) for fold in range(self.config["folds"])]
+        return list(map(str, self.folds_in(dataset, ALL_FOLDS)))
 
-    def folds_in(self, block: str) -> list[int]:
-        return list(range(self.config["folds"])) if block == ALL_FOLDS else [int(block)]
+    def folds_in(self, dataset: str, block: str) -> list[int]:
+        return list(range(self.split_counts(dataset)[1])) if block == ALL_FOLDS else [int(block)]
+
+    def reads_confidence(self, dataset: str, method: str) -> bool:
+        # A user's model computes its own, as it does in `fit`, so that the two agree to the digit.
+        return self.methods[method].reads_confidence and not self.datasets[dataset].files
 
     def training_jobs(self) -> Iterator[dict[str, Any]]:
         """The wildcards of every training job, in the order of the result files."""
         for dataset in self.datasets:
             for method in self.methods:
-                for repeat in range(self.config["repeats"]):
+                for repeat in range(self.split_counts(dataset)[0]):
                     for block in self.fold_blocks(dataset):
-                        yield {
-                            "dataset": dataset,
-                            "method": method,
-                            "repeat": repeat,
-                            "block": block,
-                        }
+                        yield dict(dataset=dataset, method=method, repeat=repeat, block=block)  # noqa: C408
 
     def load_settings(self, dataset: str) -> Settings:
-        data = self.datasets[dataset]
-        costs = {"cost_fn": data.cost_fn, "cost_fp": data.cost_fp}
-        if data.source and data.task:
-            origin = {
-                "layout": asdict(data.source.layout),
-                "task": {**asdict(data.task), **costs, "title": dataset},
-                "checksums": [list(file.checksums.values()) for file in data.source.files],
-            }
-        else:
-            # By content: a file that is replaced by an older one keeps that older date.
-            origin = {
-                "options": {**(data.columns or {}), **costs},
-                "checksum": file_checksum(str(data.path)),
-            }
-        return {**origin, "code": _code("loading")}
+        entry = self.datasets[dataset]
+        if not (entry.source and entry.task):
+            return content_settings(entry)
+        return {
+            "layout": asdict(entry.source.layout),
+            "task": {**asdict(entry.task), "title": dataset},
+            "costs": entry.options.costs,
+            "checksums": [list(file.checksums.values()) for file in entry.source.files],
+            "code": _code("loading"),
+        }
 
     def split_settings(self, dataset: str, repeat: str, block: str) -> Settings:
-        data = self.datasets[dataset]
         return {
             **self._seed_parts(dataset, repeat),
-            "fold_count": self.config["folds"],
-            "folds": self.folds_in(block),
-            "scaling": self.protocol(dataset)["scaling"],
-            "noise": data.noise,
-            "noise_rate": data.noise_rate,
+            "fold_count": self.split_counts(dataset)[1],
+            "folds": self.folds_in(dataset, block),
+            "most_rows": self.config["max_training_rows"],
+            "copies_together": self.protocol(dataset)["copies_together"],
             "code": _code("splitting"),
         }
 
-    def confidence_settings(self, dataset: str) -> Settings:
-        svm = self.protocol(dataset)["svm"]
+    def confidence_settings(self, dataset: str, repeat: str) -> Settings:
+        protocol = self.protocol(dataset)
         return {
-            "kernel": {key: svm[key] for key in svm.keys() - {"C"}},
+            **self._fold_parts(dataset, repeat),
+            **{key: protocol[key] for key in ("scaling", "gaps")},
+            "kernel": {key: value for key, value in protocol["svm"].items() if key != "C"},
             "code": _code("confidence"),
         }
 
     def train_settings(self, dataset: str, method: str, repeat: str) -> Settings:
-        protocol = self.protocol(dataset)
+        protocol, entry = self.protocol(dataset), self.datasets[dataset]
         spec = self.methods[method].with_svm(protocol["svm"])
         return {
-            **self._seed_parts(dataset, repeat),
-            "method": {**vars(spec), "label": method, "effort": 1},
-            "scaling": protocol["scaling"],
-            "threshold_folds": protocol["threshold_folds"],
+            **self._fold_parts(dataset, repeat),
+            "method": {**vars(spec), "label": method, "effort": 1, "growth": "square"},
+            "protocol": {**protocol, "svm": {}},
+            "goal": asdict(entry.goal),
+            "own": bool(entry.files),
             "code": self._method_code[method],
         }
 
     def aggregate_settings(self) -> Settings:
-        config = {key: self.config[key] for key in _RESULT_KEYS}
-        config["datasets"] = [_without_folder(entry) for entry in self.config["datasets"]]
+        config = {key: self.config[key] for key in ("name", *_RESULT_KEYS, *_REPORT_KEYS)}
+        config["datasets"] = [_without_folders(entry) for entry in self.config["datasets"]]
+        ours = (name for name in ("auto", "auto_svm", "ccs_svm") if name in self.methods)
+        config["reference"] = self.config["reference"] or next(chain(ours, self.methods))
+        paths = [path for method in self.methods.values() for path in method.import_paths()]
         return {
             "name": self.name,
-            "config": {"name": self.name, **config, "methods": list(self.methods)},
-            "datasets": [_description(dataset) for dataset in self.datasets.values()],
+            "config": {**config, "methods": list(self.methods)},
+            "datasets": list(map(self._description, self.datasets.values())),
             "methods": {name: vars(method) for name, method in self.methods.items()},
+            "packages": method_packages(paths),
             # So that an edit is noticed even after the work folder was deleted.
             "loading": [self.load_settings(name) for name in self.clean_datasets],
             "code": {
                 "stages": _code("splitting", "confidence", "aggregation"),
                 "methods": self._method_code,
+                "metrics": list(map(import_path_hash, self.config["metrics"].values())),
             },
         }
 
@@ -136,6 +160,29 @@ class Study:
         # Noisy copies share their base's seeds, so that noise is all that differs.
         base = self.datasets[dataset].base
         return {"seed": self.config["seed"], "base": base, "repeat": int(repeat)}
+
+    def _fold_parts(self, dataset: str, repeat: str) -> Settings:
+        entry = self.datasets[dataset]
+        noise = {"noise": entry.noise, "noise_rate": entry.noise_rate}
+        return self._seed_parts(dataset, repeat) | noise
+
+    def _description(self, entry: Entry) -> dict[str, Any]:
+        repeats, folds = self.split_counts(entry.id)
+        return {
+            "dataset": entry.id,
+            "source": entry.family,
+            **{key: getattr(entry, key) for key in ("title", "base", "noise", "noise_rate")},
+            **{key: getattr(entry.source, key, "") for key in ("credit", "licence", "doi")},
+            **{"own": bool(entry.files), "repeats": repeats, "folds": folds},
+            "validation": entry.validation,
+            "goal": entry.goal.sentence(entry.options.costs),
+            **{
+                name: math.nan if share is None else share
+                for name, share in vars(entry.goal).items()
+            },
+            "notes": list(entry.notes),
+            "fit_arguments": _fit_arguments(entry, self.config),
+        }
 
     @cached_property
     def _method_code(self) -> dict[str, list[str]]:
@@ -145,16 +192,29 @@ class Study:
         }
 
 
-def load_study(overrides: Mapping[str, Any]) -> Study:
+def plan_study(overrides: Mapping[str, Any]) -> Study:
     """The study that a config describes. It reads no data and imports no estimator."""
     config = resolve_config(overrides)
-    known = load_methods(config["definitions"])
-    for name in config["methods"]:
-        if name not in known:
-            raise InputError(f"config.methods: {unknown('method', name, known)}")
-        for import_path in known[name].import_paths():
+    methods = chosen_methods(config)
+    for method in methods.values():
+        for import_path in method.import_paths():
             import_path_hash(import_path)
-    return Study(config, list_datasets(config), {name: known[name] for name in config["methods"]})
+    return Study(config, list_entries(config), methods)
+
+
+def load_study(overrides: Mapping[str, Any]) -> Study:
+    """The plan with the shape of every data set, which each method must be able to take."""
+    study = plan_study(overrides)
+    for name in study.clean_datasets:
+        for method in study.methods.values():
+            method.check_rows(study.training_rows(name), study.datasets[name].title)
+    return study
+
+
+def _shape(entry: Entry) -> tuple[int, int]:
+    if entry.source and entry.task:
+        return entry.task.positives + entry.task.negatives, entry.source.layout.features
+    return file_shape(entry)
 
 
 def _code(*stages: str) -> str:
@@ -162,20 +222,24 @@ def _code(*stages: str) -> str:
     return " ".join([code, *library_versions().values()])
 
 
-def _without_folder(entry: Any) -> Any:
+def _without_folders(entry: Any) -> Any:
     """Results get shared, so they name a user's file but not where it was."""
-    is_file = isinstance(entry, dict) and "path" in entry
-    return {**entry, "path": Path(entry["path"]).name} if is_file else entry
+    if isinstance(entry, str):
+        return entry
+    return entry | {key: Path(entry[key]).name for key in ("path", "test") if key in entry}
 
 
-def _description(dataset: Dataset) -> dict[str, Any]:
-    source = dataset.source
-    return {
-        "dataset": dataset.id,
-        "title": dataset.title,
-        "source": source.family if source else dataset.base,
-        "base": dataset.base,
-        "noise": dataset.noise,
-        "noise_rate": dataset.noise_rate,
-        **{key: getattr(source, key, "") for key in ("credit", "licence", "doi")},
-    }
+def _fit_arguments(entry: Entry, config: Mapping[str, Any]) -> list[str]:
+    """What follows `ccsvm fit` to train on this data set as the experiment did."""
+    if not entry.files:
+        return []
+    words = [Path(entry.files[0]).name]
+    for name, given in (vars(entry.options) | vars(entry.goal)).items():
+        for value in given if isinstance(given, tuple) else [given] * (given is not None):
+            words += [
+                f"--{name.replace('_', '-')}",
+                f"{value:.15g}" if type(value) is float else str(value),
+            ]
+    if config["definitions"] or config["file_protocol"] != resolve_config({})["file_protocol"]:
+        words += ["--configfile", "YOUR_CONFIG.yaml"]
+    return words + ["--seed", str(config["seed"])] * bool(config["seed"])

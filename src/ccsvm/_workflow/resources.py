@@ -12,6 +12,7 @@ _START_MINUTES = 1
 # Seconds of one plain fit per pair of rows, at 20 features, with a margin for slow nodes.
 _SECONDS_PER_PAIR = 4e-9
 _SECONDS_PER_FIT = 0.03
+_LINEAR_FROM = 2_000
 _ROWS_PER_THREAD = 10_000
 _MOST_THREADS = 4
 
@@ -21,6 +22,7 @@ class JobSize:
     rows: int
     features: int
     fits: float
+    growth: str = "square"
 
     @property
     def threads(self) -> int:
@@ -28,8 +30,10 @@ class JobSize:
 
     @property
     def seconds(self) -> float:
-        one_fit = _SECONDS_PER_FIT + _SECONDS_PER_PAIR * self.rows**2 * max(1, self.features / 20)
-        return self.fits * one_fit
+        pairs = self.rows * (self.rows if self.growth == "square" else min(self.rows, _LINEAR_FROM))
+        return self.fits * (
+            _SECONDS_PER_FIT + _SECONDS_PER_PAIR * pairs * max(1, self.features / 20)
+        )
 
     def mem_mb(self, attempt: int) -> int:
         features = _FEATURE_COPIES * 8e-6 * self.rows * self.features
@@ -42,16 +46,18 @@ class JobSize:
 
 def job_size(study: Study, dataset: str, block: str, method: str | None = None) -> JobSize:
     """A job on one block of folds; without a method it costs as much as a plain fit."""
-    fits: float = len(study.folds_in(block))
+    fits: float = len(study.folds_in(dataset, block))
+    growth = "linear" if study.datasets[dataset].files else "square"  # a file has no confidences
     if method is not None:
         spec = study.methods[method]
-        search = math.prod(map(len, spec.grid.values())) * spec.grid_folds if spec.grid else 0
-        fits *= spec.effort * (1 + search) * (1 + study.protocol(dataset)["threshold_folds"])
-    return JobSize(study.datasets[dataset].rows, study.datasets[dataset].features, fits)
+        search = math.prod(map(len, spec.grid.values())) * spec.grid_folds
+        inner = search if spec.grid else study.protocol(dataset)["threshold_folds"]
+        fits, growth = fits * spec.effort * (1 + inner), spec.growth
+    return JobSize(study.training_rows(dataset), study.shapes[dataset][1], fits, growth)
 
 
 def aggregate_mem_mb(study: Study, attempt: int) -> int:
-    rows = sum(dataset.rows for dataset in study.datasets.values())
+    rows = sum(rows for rows, _ in study.shapes.values())
     predictions = rows * len(study.methods) * study.config["repeats"]
     return math.ceil(_PROCESS_MB + 2e-4 * predictions) * _growth(attempt)
 

@@ -16,7 +16,7 @@ class Session:
 
     def __init__(self, study: Study, base: Path, outputs: Iterable[str]) -> None:
         self._results = base / study.results
-        self._inputs = [Path(data.path) for data in study.datasets.values() if data.path]
+        self._inputs = [Path(f) for e in study.datasets.values() for f in e.files + e.tests]
         prepare_workers(_FIRST_WORKERS, "ccsvm.evaluation.training")
         call_in_worker("ccsvm._workflow.checks.check_study", study)
         self._ledger = Ledger(self._results)

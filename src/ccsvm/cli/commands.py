@@ -4,10 +4,19 @@ from pathlib import Path
 
 import click
 
-from ccsvm.cli.options import TaskOptions, task_options
+from ccsvm.cli.options import EVERY_OPTION, TRAINING_OPTIONS, Settings, task_options
 
 _PATH = click.Path(path_type=Path)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_configfile = click.option(
+    "--configfile",
+    metavar="YAML|NAME",
+    help="Start from this config, or from a shipped experiment such as tiny.",
+)
+_seed = click.option(
+    "--seed", type=click.IntRange(0), help="Fixes every random choice. [default: 0]"
+)
+_COSTS = ("cost_fn", "cost_fp", "cost_tp", "cost_tn")
 
 
 class _ForwardingCommand(click.Command):
@@ -25,7 +34,7 @@ class _ForwardingCommand(click.Command):
 def ccsvm(context: click.Context) -> None:
     """From a table with a rare class to the cheapest decision.
 
-    Reads CSV, TSV, xlsx, Parquet, ARFF, KEEL and LIBSVM.
+    Reads CSV, TSV, xlsx, ods, Parquet, ARFF, KEEL and LIBSVM.
 
     \b
     Examples:
@@ -33,6 +42,7 @@ def ccsvm(context: click.Context) -> None:
       ccsvm run claims.csv --target fraud --cost-fn 20 --cost-fp 1
       ccsvm fit claims.csv --target fraud --model fraud.ccsvm
       ccsvm predict fraud.ccsvm new-claims.csv > decisions.csv
+      ccsvm evaluate fraud.ccsvm settled-claims.csv
     """
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
@@ -40,11 +50,11 @@ def ccsvm(context: click.Context) -> None:
 
 @ccsvm.command(cls=_ForwardingCommand, context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, metavar="[FILE]... [SNAKEMAKE OPTION]... [-- TARGET...]")
-@task_options()
+@task_options(*EVERY_OPTION)
 @click.option(
     "--methods",
     metavar="A,B",
-    help="Methods to compare. [default: the paper's seven, and auto_svm for a FILE]",
+    help="Methods to compare. [default: those that suit the FILE's size]",
 )
 @click.option(
     "--dir",
@@ -55,18 +65,16 @@ def ccsvm(context: click.Context) -> None:
     help="Work here, and write DIR/results. [default: .]",
 )
 @click.option("--cores", metavar="N", help="Cores to use. [default: all]")
-@click.option(
-    "--configfile",
-    metavar="YAML|NAME",
-    help="Start from this config, or from a shipped experiment such as tiny.",
-)
+@_configfile
+@_seed
 def run(
     arguments: tuple[str, ...],
-    options: TaskOptions,
+    settings: Settings,
     methods: str | None,
     folder: Path,
     cores: str | None,
     configfile: str | None,
+    seed: int | None,
 ) -> None:
     """Compare methods by cross-validation, and write a report.
 
@@ -78,29 +86,40 @@ def run(
       ccsvm run
       ccsvm run claims.csv --target fraud --cost-fn 20 --cost-fp 1
       ccsvm run claims.csv --target fraud --cost-fn amount --cost-fp 15
+      ccsvm run claims.csv --target fraud --time filed --max-flagged 5%
       ccsvm run visits.xlsx --target diagnosis --group patient --profile slurm
       ccsvm run claims.csv --target fraud -- figures
     """
+    from ccsvm.cli.configs import read_config
     from ccsvm.cli.running import run_workflow
 
-    run_workflow(arguments, options, methods, folder, cores, configfile)
+    run_workflow(arguments, settings, methods, folder, cores, read_config(configfile, seed))
 
 
 @ccsvm.command()
 @click.argument("file", type=_PATH)
-@task_options()
+@task_options(*TRAINING_OPTIONS)
 @_json
-def inspect(file: Path, options: TaskOptions, as_json: bool) -> None:
-    """Show what is read from FILE, and how each column is treated.
+def inspect(file: Path, settings: Settings, as_json: bool) -> None:
+    """Show what is read from FILE and how each column is treated, or describe a model.
 
     \b
     Examples:
       ccsvm inspect claims.csv
       ccsvm inspect claims.csv --target fraud --json
+      ccsvm inspect fraud.ccsvm
     """
-    from ccsvm.cli.inspecting import inspect_file
+    from ccsvm.cli.outputs import is_model
 
-    inspect_file(file, options, as_json)
+    if is_model(file):
+        from ccsvm.cli.describing import describe_model
+
+        describe_model(file, as_json)
+    else:
+        from ccsvm.cli.configs import checked_options
+        from ccsvm.cli.inspecting import inspect_file
+
+        inspect_file(file, checked_options(settings), as_json)
 
 
 @ccsvm.command()
@@ -109,12 +128,23 @@ def inspect(file: Path, options: TaskOptions, as_json: bool) -> None:
 @click.option(
     "--method",
     metavar="M",
-    default="auto_svm",
+    default="auto",
     show_default=True,
-    help="Such as ccs_svm, cs_svm, fsvm, smote or svm.",
+    help="Such as boosting, logistic, auto_svm or ccs_svm.",
 )
-@task_options()
-def fit(file: Path, model: Path, method: str, options: TaskOptions) -> None:
+@task_options(*TRAINING_OPTIONS)
+@_configfile
+@click.option("--config", "changes", metavar="KEY=VALUE", multiple=True, help="Set a config's key.")
+@_seed
+def fit(
+    file: Path,
+    model: Path,
+    method: str,
+    settings: Settings,
+    configfile: str | None,
+    changes: tuple[str, ...],
+    seed: int | None,
+) -> None:
     """Train on all rows of FILE, and save the model with its threshold.
 
     \b
@@ -123,9 +153,10 @@ def fit(file: Path, model: Path, method: str, options: TaskOptions) -> None:
       ccsvm fit claims.csv --target fraud --model fraud.ccsvm \\
           --method ccs_svm --cost-fn 20 --cost-fp 1
     """
+    from ccsvm.cli.configs import read_config
     from ccsvm.cli.fitting import fit_file
 
-    fit_file(file, model, method, options)
+    fit_file(file, model, method, settings, read_config(configfile, seed, changes))
 
 
 @ccsvm.command()
@@ -135,8 +166,11 @@ def fit(file: Path, model: Path, method: str, options: TaskOptions) -> None:
 @click.option(
     "--output", type=_PATH, help="Write this file, whole or not at all. [default: standard output]"
 )
-def predict(model: Path, file: Path, keep: tuple[str, ...], output: Path | None) -> None:
-    """Print a score and a prediction for each row of FILE, as CSV.
+@task_options("encoding")
+def predict(
+    model: Path, file: Path, keep: tuple[str, ...], output: Path | None, settings: Settings
+) -> None:
+    """Print a probability and a prediction for each row of FILE, as CSV.
 
     \b
     Examples:
@@ -145,7 +179,27 @@ def predict(model: Path, file: Path, keep: tuple[str, ...], output: Path | None)
     """
     from ccsvm.cli.predicting import predict_file
 
-    predict_file(model, file, keep, output)
+    predict_file(model, file, keep, output, settings.get("encoding"))
+
+
+@ccsvm.command()
+@click.argument("model", type=_PATH)
+@click.argument("file", type=_PATH)
+@task_options("target", "group", *_COSTS, "encoding")
+@_json
+def evaluate(model: Path, file: Path, settings: Settings, as_json: bool) -> None:
+    """Count and cost the decisions that MODEL makes on the labelled rows of FILE.
+
+    The target, groups and costs are those of training, unless they are given here.
+
+    \b
+    Examples:
+      ccsvm evaluate fraud.ccsvm settled-claims.csv
+      ccsvm evaluate fraud.ccsvm settled-claims.csv --json
+    """
+    from ccsvm.cli.evaluating import evaluate_file
+
+    evaluate_file(model, file, settings, as_json)
 
 
 @ccsvm.command()
@@ -157,11 +211,11 @@ def predict(model: Path, file: Path, keep: tuple[str, ...], output: Path | None)
     multiple=True,
     help="A column that rises with the positive class; repeatable. [default: every numeric one]",
 )
-@task_options(grouped=False)
+@task_options("target", "positive", "cost_fn", "cost_fp", "drop", "encoding")
 @click.option("--figure", type=_PATH, help="Draw the curves to this .png, .pdf or .svg file.")
 @_json
 def curve(
-    file: Path, scores: tuple[str, ...], options: TaskOptions, figure: Path | None, as_json: bool
+    file: Path, scores: tuple[str, ...], settings: Settings, figure: Path | None, as_json: bool
 ) -> None:
     """Compare the cost curves of score columns from any model.
 
@@ -171,6 +225,7 @@ def curve(
       ccsvm curve scores.csv --target fraud --score old --score new \\
           --cost-fn 20 --cost-fp 1
     """
+    from ccsvm.cli.configs import checked_options
     from ccsvm.cli.curves import analyse_scores
 
-    analyse_scores(file, scores, options, figure, as_json)
+    analyse_scores(file, scores, checked_options(settings), figure, as_json)

@@ -5,11 +5,17 @@ import math
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from ccsvm.progress import listening
+
+if TYPE_CHECKING:
+    from ccsvm.tables import Task
 
 _SECONDS_BETWEEN_PROGRESS = 5
+_MOST_COLUMN_NOTES = 10
 
 
 def say(line: str) -> None:
@@ -33,19 +39,46 @@ def _finite(value: Any) -> Any:
 
 @contextmanager
 def progress(stage: str) -> Iterator[Callable[[str], None]]:
-    """Name the current stage every few seconds; yields the function that changes it."""
-    started, finished = time.monotonic(), threading.Event()
+    """Name the stage every few seconds, with how much is left if the work reports that.
+
+    Yields the function that changes the stage.
+    """
+    started, finished, done = time.monotonic(), threading.Event(), [0.0, 0.0]
 
     def announce(new_stage: str) -> None:
         nonlocal stage
         stage = new_stage
 
+    def advance(share: float) -> None:
+        done[:] = share, time.monotonic() - started
+
     def report() -> None:
         while not finished.wait(_SECONDS_BETWEEN_PROGRESS):
-            say(f"{stage}, {time.monotonic() - started:.0f} s")
+            (share, then), now = done, time.monotonic() - started
+            left = f", {share:.0%} done" if share else ""
+            if share and then / share > now:
+                left += f", about {then / share - now:.0f} s left"
+            say(f"{stage}, {now:.0f} s{left}")
 
     threading.Thread(target=report, daemon=True).start()
     try:
-        yield announce
+        with listening(advance):
+            yield announce
     finally:
         finished.set()
+
+
+def introduce(title: str, task: "Task", advice: Sequence[str] = ()) -> None:
+    """Tell what was made of a file that is to be trained on."""
+    from ccsvm.tables.text import counted
+
+    rows, features = task.data.features.shape
+    say(
+        f"{title}: {counted(rows, 'row')}, {int(task.data.y.sum()):,} of them positive "
+        f"({task.positive}); {counted(features, 'column')} to learn from"
+    )
+    notes = [f"{column.name}: {note}" for column in task.columns for note in column.notes]
+    more = f"and {len(notes) - _MOST_COLUMN_NOTES:,} more notes, which `ccsvm inspect` shows"
+    notes[_MOST_COLUMN_NOTES:] = [more] * (len(notes) > _MOST_COLUMN_NOTES)
+    for note in [*task.notes, *notes, *advice]:
+        say(f"  {note}")

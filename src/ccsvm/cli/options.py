@@ -1,96 +1,85 @@
-"""The options that say what a file's task is, shared by the commands."""
+"""The options that say what a file's task is. Each is also a key of a config's data set."""
 
 import functools
+import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import click
 
-from ccsvm.errors import InputError
-
 Command = Callable[..., Any]
+Settings = dict[str, Any]
 
 _LARGEST_COST = 1e30
 
 
-@dataclass(frozen=True)
-class TaskOptions:
-    """A cost is a number, or the name of a column."""
-
-    target: str | None = None
-    positive: str | None = None
-    group: str | None = None
-    cost_fn: float | str | None = None
-    cost_fp: float | str | None = None
-
-    def __post_init__(self) -> None:
-        if (self.cost_fn is None) != (self.cost_fp is None):
-            raise InputError("give both --cost-fn and --cost-fp, or neither")
-
-    @property
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
-
-    @property
-    def columns(self) -> dict[str, str]:
-        """The arguments for `read_task`, which has no use for costs that are numbers."""
-        return {name: value for name, value in self.given.items() if isinstance(value, str)}
-
-    @property
-    def wanted(self) -> list[str]:
-        """What marks the right sheet of a workbook."""
-        return [self.target] if self.target else []
-
-
 def _cost(text: str) -> float | str:
+    """A number, or else the name of a column."""
     try:
         cost = float(text)
     except ValueError:
         return text
-    if not 0 < cost <= _LARGEST_COST:
-        raise click.BadParameter(
-            f"a cost must be above 0 and at most {_LARGEST_COST:g}, not {text}."
-        )
+    if not abs(cost) <= _LARGEST_COST:
+        raise click.BadParameter(f"a cost is a number up to {_LARGEST_COST:g} in size, not {text}.")
     return cost
 
 
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "--target": {
-        "metavar": "COL",
-        "help": "The column of labels. ARFF, KEEL and LIBSVM files name their own.",
-    },
-    "--positive": {"metavar": "LABEL", "help": "The class to find. [default: the rarer of two]"},
-    "--cost-fn": {
-        "metavar": "X|COL",
-        "type": _cost,
-        "help": "The cost of a missed positive: a number, or a column with one per row.",
-    },
-    "--cost-fp": {
-        "metavar": "X|COL",
-        "type": _cost,
-        "help": "The cost of a false alarm, likewise. Without costs, the goal is G-mean.",
-    },
-    "--group": {
-        "metavar": "COL",
-        "help": "Keep rows that share this column's value, such as a patient, in one fold.",
-    },
+def _share(text: str) -> float:
+    try:
+        share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        share = math.nan
+    if not 0 < share <= 1:
+        raise click.BadParameter(f"give a share between 0 and 1, such as 0.05 or 5%, not {text}.")
+    return share
+
+
+_COST = {"metavar": "X|COL", "type": _cost}
+_SHARE = {"metavar": "SHARE", "type": _share}
+_COLUMN, _COLUMNS = {"metavar": "COL"}, {"metavar": "COL", "multiple": True}
+_OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
+    "target": (_COLUMN, "The column of labels. ARFF, KEEL and LIBSVM files name their own."),
+    "positive": ({"metavar": "LABEL"}, "The class to find. [default: the rarer of two]"),
+    "cost_fn": (_COST, "The cost of a missed positive: a number, or a column with one per row."),
+    "cost_fp": (_COST, "The cost of a false alarm. Without costs or limits, the goal is G-mean."),
+    "cost_tp": (_COST, "The cost of a caught positive; a gain is negative. [default: 0]"),
+    "cost_tn": (_COST, "The cost of a negative that is passed. [default: 0]"),
+    "max_flagged": (_SHARE, "Flag at most this share of the rows."),
+    "min_recall": (_SHARE, "Catch at least this share of the positives."),
+    "min_precision": (_SHARE, "Be right on at least this share of the flagged rows."),
+    "prevalence": (_SHARE, "The share of positives where the model will be used."),
+    "group": (_COLUMN, "Rows that share this column's value, such as a patient, belong together."),
+    "time": (_COLUMN, "Train on the past and test on the future. `row` is the file's order."),
+    "test": ({"metavar": "FILE"}, "Judge on this file, in place of cross-validation."),
+    "drop": (_COLUMNS, "Leave this column out of the features; repeatable."),
+    "numeric": (_COLUMNS, "Read this column as numbers; repeatable."),
+    "categorical": (_COLUMNS, "Read this column as categories; repeatable."),
+    "allow": (_COLUMNS, "Keep this column though it gives the label away; repeatable."),
+    "encoding": ({"metavar": "NAME"}, "The encoding of a text file. [default: utf-8]"),
 }
+EVERY_OPTION = tuple(_OPTIONS)
+TRAINING_OPTIONS = tuple(name for name in _OPTIONS if name != "test")
 
 
-def task_options(*, grouped: bool = True) -> Callable[[Command], Command]:
-    """Add the options to a command, which receives them together as `options`."""
+def task_options(*names: str) -> Callable[[Command], Command]:
+    """Add these options to a command, which receives those that were given as `settings`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def wrapper(**arguments: Any) -> Any:
-            values = {field.name: arguments.pop(field.name, None) for field in fields(TaskOptions)}
-            return command(options=TaskOptions(**values), **arguments)
+            values = {name: arguments.pop(name) for name in names}
+            given = {name: value for name, value in values.items() if value not in (None, ())}
+            settings = {n: list(v) if isinstance(v, tuple) else v for n, v in given.items()}
+            return command(settings=settings, **arguments)
 
         decorated: Command = wrapper
-        for flag, settings in reversed(_OPTIONS.items()):
-            if grouped or flag != "--group":
-                decorated = click.option(flag, **settings)(decorated)
+        for name in reversed(names):
+            kind, text = _OPTIONS[name]
+            decorated = click.option(flag(name), help=text, **kind)(decorated)
         return decorated
 
     return decorate
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"

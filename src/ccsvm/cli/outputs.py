@@ -1,4 +1,4 @@
-"""Checking a path to write before the work that fills it."""
+"""Checking what a path holds before the work that reads or fills it."""
 
 import os
 from pathlib import Path
@@ -14,3 +14,12 @@ def check_writable(path: Path, *inputs: Path) -> None:
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"cannot write {path}: {folder} is not a writable folder")
+
+
+def is_model(path: Path) -> bool:
+    """A zip starts with its first member's name, so a model that was cut short counts."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(100)
+    return start.startswith(b"PK") and b"ccsvm-model.json" in start

@@ -1,55 +1,58 @@
 """`ccsvm predict`."""
 
-import csv
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from ccsvm.cli.console import progress, say
+from ccsvm.cli.applying import Application
+from ccsvm.cli.console import say
 from ccsvm.cli.outputs import check_writable
+from ccsvm.decision.storage import load
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
-from ccsvm.model import Scorer, load_model
-from ccsvm.tables import Table, read_chunks
-from ccsvm.tables.text import as_text, spreadsheet_text
+from ccsvm.tables.text import distinct_texts, spreadsheet_text
 
 _OWN_COLUMNS = ("row", "score", "prediction")
 
 
-def predict_file(model_path: Path, file: Path, keep: Sequence[str], output: Path | None) -> None:
+def predict_file(
+    model_path: Path, file: Path, keep: Sequence[str], output: Path | None, encoding: str | None
+) -> None:
     if output is not None:
         check_writable(output, model_path, file)
     for name in set(keep) & set(_OWN_COLUMNS):
         raise InputError(f"--keep {name} would repeat a column of the output; rename it in {file}")
-    scorer, done, skipped = Scorer(load_model(model_path)), 0, []
-    with _destination(output) as stream, progress(f"reading {file}") as announce:
-        writer = csv.writer(stream, lineterminator="\n")
-        for chunk in read_chunks(file, scorer.model.features):
-            rows = _output_rows(scorer, chunk, keep, done)
-            if not done:  # only now, so that a file that does not fit the model prints nothing
-                writer.writerow([*_OWN_COLUMNS, *map(spreadsheet_text, keep)])
-            writer.writerows(rows)
-            done, skipped = done + len(chunk), chunk.notes
-            announce(f"{done:,} rows scored")
-    for note in [*skipped, *scorer.notes()]:
-        say(f"Note: {note}")
+    model = load(model_path)
+    application = Application(model)
+    with _destination(output) as stream:
+        for chunk, _, decided in application.chunks(file, encoding, model.by_row):
+            kept = [distinct_texts(chunk.column(chunk.require(name))) for name in keep]
+            # Arrow's CSV writer would quote every label, and Python's is five times slower.
+            lines = pc.binary_join_element_wise(
+                pa.array(application.rows + np.arange(len(chunk))).cast(pa.string()),
+                pa.array(decided.probability).cast(pa.string()),
+                _cells([model.negative, model.positive]).take(decided.flagged.astype(np.int8)),
+                *(_cells(texts.to_pylist()).take(index) for texts, index in kept),
+                ",",
+            )
+            if not application.rows:  # only now, so that a file that does not fit prints nothing
+                print(*_cells([*_OWN_COLUMNS, *keep]).to_pylist(), sep=",", file=stream)
+            print("\n".join(lines.to_pylist()), file=stream)
+    for remark in application.remarks():
+        say(remark)
 
 
-def _output_rows(scorer: Scorer, chunk: Table, keep: Sequence[str], first: int) -> Iterator[Any]:
-    kept = [as_text(chunk.column(chunk.require(name))) for name in keep]
-    scores, flagged = scorer.decide(chunk)
-    labels = np.array([spreadsheet_text(x) for x in (scorer.model.negative, scorer.model.positive)])
-    return zip(
-        range(first, first + len(chunk)),
-        scores.tolist(),
-        labels[flagged.astype(int)].tolist(),
-        *(map(spreadsheet_text, column.to_pylist()) for column in kept),
-        strict=True,
-    )
+def _cells(texts: list[str]) -> pa.Array:
+    """The texts as fields of CSV that a spreadsheet will not run."""
+    safe = pa.array(map(spreadsheet_text, texts), pa.string())
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(safe, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(safe, '[",\r\n]'), quoted, safe)
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from ccsvm.errors import InputError
 from ccsvm.importing import import_object
 from ccsvm.paths import read_project_yaml
 
-MODEL_STEP = "model"
+_CLASSIFIER = "model"
+MAX_ROWS = {"square": 200_000, "linear": 5_000_000}
 
 
 @dataclass(frozen=True)
@@ -22,28 +23,32 @@ class Method:
     steps: list[dict[str, Any]] = field(default_factory=list)
     grid: dict[str, list[Any]] = field(default_factory=dict)
     grid_folds: int = 3
+    objective: str | None = None
     scaling: str | None = None
     shared_svm: bool = False
     confidence: bool = False
     effort: float = 1
-
-    @property
-    def needs_raw_features(self) -> bool:
-        """Whether it encodes for itself: in every inner fold, or with a scaling of its own."""
-        return bool(self.grid) or self.scaling is not None
+    growth: str = "square"
 
     @property
     def reads_confidence(self) -> bool:
         """Whether the shared confidences describe the rows and the kernel that it is fitted on."""
         own_kernel = not self.shared_svm or {"gamma", "kernel"} & self.params.keys()
-        return self.confidence and not (own_kernel or self.steps or self.needs_raw_features)
+        return self.confidence and not (own_kernel or self.steps or self.grid or self.scaling)
+
+    def check_rows(self, rows: int, title: str) -> None:
+        if rows > MAX_ROWS[self.growth]:
+            raise InputError(
+                f"{title} has {rows:,} rows, but {self.name} trains on at most "
+                f"{MAX_ROWS[self.growth]:,}; use auto, logistic or boosting, or a sample"
+            )
 
     def with_svm(self, svm: Mapping[str, Any]) -> "Method":
         """This method under a protocol's C and gamma; its own parameters win."""
         return replace(self, params={**svm, **self.params}) if self.shared_svm else self
 
     def import_paths(self) -> Iterator[str]:
-        yield self.estimator
+        yield from filter(None, [self.estimator, self.objective])
         yield from _import_paths([self.params, self.steps, list(self.grid.values())])
 
 
@@ -57,17 +62,22 @@ def load_methods(definitions: Mapping[str, Mapping[str, Any]] | None = None) -> 
     return {name: Method(name, **{"label": name, **entry}) for name, entry in entries.items()}
 
 
-def build_estimator(method: Method, seed: int, encoder: Any = None) -> Any:
-    """The unfitted, seeded estimator: a pipeline if there are steps or an encoder."""
-    estimator = build_value({"estimator": method.estimator, "params": method.params}, seed)
-    steps = [] if encoder is None else [("encoder", encoder)]
-    for position, step in enumerate(method.steps):
-        steps.append((step.get("name", f"step{position}"), build_value(step, seed)))
-    if not steps:
-        return estimator
-    from imblearn.pipeline import Pipeline
+def build_steps(method: Method, seed: int, values: Mapping[str, Any]) -> list[Any]:
+    """The unfitted, seeded steps and then the classifier, at these values of the grid.
 
-    return Pipeline([*steps, (MODEL_STEP, estimator)])
+    A value belongs to the classifier, unless it starts with the name of a step.
+    """
+    built = {s.get("name", f"step{n}"): build_value(s, seed) for n, s in enumerate(method.steps)}
+    built[_CLASSIFIER] = build_value({"estimator": method.estimator, "params": method.params}, seed)
+    for path, value in values.items():
+        step, _, parameter = path.partition("__")
+        if step not in built:
+            step, parameter = _CLASSIFIER, path
+        if parameter:
+            built[step].set_params(**{parameter: build_value(value, seed)})
+        else:
+            built[step] = build_value(value, seed)
+    return [step for step in built.values() if step not in (None, "passthrough")]
 
 
 def build_value(value: Any, seed: int) -> Any:

@@ -1,6 +1,5 @@
 """The classifiers, all on the solver in `ccsvm.solver`."""
 
-from ccsvm.estimators.auto import AutoCostSVC
 from ccsvm.estimators.boosted import BoostedCostSVC
 from ccsvm.estimators.confidence import kernel_confidence
 from ccsvm.estimators.confidence_cost import ConfidenceCostSVC
@@ -11,7 +10,6 @@ from ccsvm.estimators.weighted import CostSensitiveSVC, WeightedSVC
 from ccsvm.solver.threads import limit_threads
 
 __all__ = [
-    "AutoCostSVC",
     "BoostedCostSVC",
     "ConfidenceCostSVC",
     "CostMatrixClassifier",

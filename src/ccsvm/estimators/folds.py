@@ -96,10 +96,3 @@ def _periods(count: int, times: np.ndarray, groups: Any) -> Iterable[Split]:
 def _trainable(folds: Any, y: np.ndarray) -> list[Split]:
     kept = [(train, test) for train, test in folds if has_both_classes(y[train]) and len(test)]
     return kept if kept and has_both_classes(y[np.concatenate([t for _, t in kept])]) else []
-
-
-Fold = Split
-
-
-def stratified_folds(count: int, minority: np.ndarray, groups: Any, seed: Any) -> list[Split]:
-    return draw_folds(count, minority, groups, None, seed)

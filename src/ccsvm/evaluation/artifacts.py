@@ -1,5 +1,6 @@
 """Intermediate files. They are written whole or not at all, and checked when they are read."""
 
+import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,10 +14,32 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ccsvm.errors import InputError
-from ccsvm.evaluation.rows import Rows
 from ccsvm.files import atomic_path
+from ccsvm.tables.dataset import Dataset
 
 Arrays = dict[str, Any]
+
+_FLOATS, _LABELS = pa.list_(pa.float64()), pa.list_(pa.int8())
+TEST_ROW_FIELDS = {
+    "row": pa.list_(pa.int64()),
+    "y_true": _LABELS,
+    "score": _FLOATS,
+    "y_pred": _LABELS,
+    "probability": _FLOATS,
+    "flagged": _LABELS,
+}
+FIT_SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(["repeat", "fold", "n_train"], pa.int64()),
+        **dict.fromkeys(["converged", "constant", "goal_met"], pa.bool_()),
+        **dict.fromkeys(["seconds", "class_ratio", "cost_factor", "threshold"], pa.float64()),
+        **dict.fromkeys(["train_probability_cost", "train_thresholds", "importance"], _FLOATS),
+        **dict.fromkeys(["search_cost_factor", "search_gmean"], _FLOATS),
+        "params": pa.string(),
+        "notes": pa.list_(pa.string()),
+        **TEST_ROW_FIELDS,
+    }
+)
 
 # What zipfile, NumPy's header parser and Arrow raise on bytes that are not theirs.
 _DAMAGE = (
@@ -69,25 +92,33 @@ def read_arrays(path: str) -> dict[str, Arrays]:
     return parts
 
 
-def write_table(path: str, table: pa.Table) -> None:
+def write_parquet(path: str, table: pa.Table) -> None:
     with atomic_path(path) as partial:
         pq.write_table(table, partial, write_page_checksum=True)
 
 
-def read_table(path: str, schema: pa.Schema) -> pa.Table:
+def read_parquet(path: str, schema: pa.Schema) -> pa.Table:
     with _reading(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
         return file.read(use_threads=False).cast(schema)
 
 
-def stored_rows(arrays: Arrays) -> Rows:
-    """Rows whose features are a matrix with categories as codes; `as_frame` restores them."""
-    optional = (arrays.get(name) for name in ("groups", "cost_fn", "cost_fp"))
-    return Rows(arrays["features"], arrays["y"], *optional)
+def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
+    """The rows with their columns' names and categories, and any facts that JSON can hold."""
+    frame = data.features
+    categories = {n: c.cat.categories.tolist() for n, c in frame.items() if hasattr(c, "cat")}
+    features = np.empty(frame.shape[::-1])
+    for values, (name, column) in zip(features, frame.items(), strict=True):
+        values[:] = column.array.codes if name in categories else column
+    text = json.dumps({"names": list(frame), "categories": categories, "about": about})
+    rows = {"features": features, "y": data.y, "groups": data.groups, "times": data.times}
+    write_arrays(path, {"rows": rows, "costs": data.costs, "text": {"json": text.encode()}})
 
 
-def as_frame(features: np.ndarray, categorical: np.ndarray) -> pd.DataFrame:
-    columns = {
-        f"x{position}": pd.Categorical(column) if categorical[position] else column
-        for position, column in enumerate(features.T)
-    }
-    return pd.DataFrame(columns)
+def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:
+    parts = read_arrays(path)
+    with _reading(path):
+        text, rows = json.loads(parts["text"]["json"]), parts["rows"]
+        frame = pd.DataFrame(rows.pop("features").T, columns=text["names"], copy=False)
+        for name, categories in text["categories"].items():
+            frame[name] = pd.Categorical.from_codes(frame[name].astype(int), categories)
+        return Dataset(frame, **rows, costs=parts.get("costs", {})), text["about"]

@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from ccsvm import kernel_confidence
-from ccsvm.evaluation.artifacts import read_arrays, write_arrays
+from ccsvm.decision.classifiers import encode
+from ccsvm.estimators.confidence import kernel_confidence
+from ccsvm.evaluation.artifacts import write_arrays
+from ccsvm.evaluation.splitting import fold_rows
 
 
-def compute_confidence(split: str, confidence: str, settings: dict[str, Any]) -> None:
+def compute_confidence(task: str, split: str, confidence: str, settings: dict[str, Any]) -> None:
     parts = {}
-    for fold, arrays in read_arrays(split).items():
-        features, y = (arrays[name][arrays["train"]] for name in ("encoded", "y"))
-        parts[fold] = {"y": y, "confidence": kernel_confidence(features, y, **settings["kernel"])}
+    for fold, train, *_ in fold_rows(task, split, settings):
+        X = encode(train, settings["scaling"], settings["gaps"])[1].features
+        values = kernel_confidence(X, train.y, **settings["kernel"])
+        parts[str(fold)] = {"y": train.y, "confidence": values}
     write_arrays(confidence, parts)

@@ -7,6 +7,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 
+from ccsvm.decision.methods import Method, load_methods
 from ccsvm.errors import InputError
 from ccsvm.paths import read_project_yaml
 
@@ -18,6 +19,11 @@ _STRICT_TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
     }
 )
 _Validator = validators.extend(Draft202012Validator, type_checker=_STRICT_TYPES)
+# Import paths that stored configs may have copied from the first release's config/methods.yaml.
+_MOVED = {
+    "ccsvm.experiment.sampling.AdaptiveSMOTE": "ccsvm.estimators.sampling.AdaptiveSMOTE",
+    "ccsvm.experiment.scores.gmean_scorer": "ccsvm.scoring.gmean_scorer",
+}
 
 
 def resolve_config(overrides: Mapping[str, Any]) -> dict[str, Any]:
@@ -28,7 +34,21 @@ def resolve_config(overrides: Mapping[str, Any]) -> dict[str, Any]:
     if problems:
         raise InputError("; ".join(dict.fromkeys(problems)))
     # Through JSON, so that YAML's aliases and Snakemake's ordered dicts become plain values.
-    return json.loads(json.dumps(config, default=str))
+    text = json.dumps(config, default=str)
+    for old, new in _MOVED.items():
+        text = text.replace(json.dumps(old), json.dumps(new))
+    return json.loads(text)
+
+
+def chosen_methods(config: Mapping[str, Any]) -> dict[str, Method]:
+    known = load_methods(config["definitions"])
+    for name in config["methods"]:
+        if name not in known:
+            raise InputError(f"config.methods: {unknown('method', name, known)}")
+    if config["reference"] not in (None, *config["methods"]):
+        problem = unknown("method", config["reference"], config["methods"])
+        raise InputError(f"config.reference must be among the methods: {problem}")
+    return {name: known[name] for name in config["methods"]}
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

@@ -1,47 +1,36 @@
-"""Stage: a catalogued set or a user's file as one table of numbers with two classes."""
+"""Stage: a catalogued set as rows of two classes."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ccsvm._workflow.fingerprint import file_checksum
 from ccsvm.errors import InputError
-from ccsvm.evaluation.artifacts import Arrays, discard_damaged, write_arrays
-from ccsvm.evaluation.rows import Rows
+from ccsvm.evaluation.artifacts import discard_damaged, write_dataset
+from ccsvm.files import file_checksum
 from ccsvm.paper.catalog import CatalogTask, Layout
-from ccsvm.tables import read_task
+from ccsvm.tables.dataset import Dataset
 
 _SEPARATORS = {"comma": ",", "whitespace": r"\s+"}
 
 
-def load_task(raw: list[str], task: str, settings: dict[str, Any]) -> None:
+def load_catalogued(raw: list[str], task: str, settings: dict[str, Any]) -> None:
     checksums = [file_checksum(path) for path in raw]
-    if "layout" in settings:
-        for path, checksum, known in zip(raw, checksums, settings["checksums"], strict=True):
-            if checksum not in known:
-                discard_damaged(path)
-        layout, definition = Layout(**settings["layout"]), CatalogTask(**settings["task"])
-        rows, label = read_catalogued(raw, layout, definition)
-    else:
-        rows, label = read_file(raw[0], settings["options"])
-    names = [Path(path).name for path in raw]
-    about = {"positive_label": label, "files": names, "checksums": checksums}
-    write_arrays(task, {"rows": _as_arrays(rows), "about": about})
+    for path, checksum, known in zip(raw, checksums, settings["checksums"], strict=True):
+        if checksum not in known:
+            discard_damaged(path)
+    data, label = read_catalogued(
+        raw, Layout(**settings["layout"]), CatalogTask(**settings["task"])
+    )
+    files = {Path(path).name: checksum for path, checksum in zip(raw, checksums, strict=True)}
+    about = {"positive_label": label, "files": files}
+    write_dataset(task, replace(data, costs=settings["costs"]), about)
 
 
-def read_file(path: str, options: dict[str, Any]) -> tuple[Rows, str]:
-    """A user's file and its positive label. A cost is a number, or the name of a column."""
-    columns = {key: value for key, value in options.items() if isinstance(value, str)}
-    task = read_task(path, **columns)
-    cost_fn = task.cost_fn if "cost_fn" in columns else options["cost_fn"]
-    cost_fp = task.cost_fp if "cost_fp" in columns else options["cost_fp"]
-    return Rows(task.features, task.y, task.groups, cost_fn, cost_fp), task.positive
-
-
-def read_catalogued(paths: list[str], layout: Layout, task: CatalogTask) -> tuple[Rows, str]:
+def read_catalogued(paths: list[str], layout: Layout, task: CatalogTask) -> tuple[Dataset, str]:
     """The task's rows, in the order of the files, and its positive label."""
     table = pd.concat([_read_raw(path, layout) for path in paths], ignore_index=True)
     labels = table.pop(layout.label_column).str.strip()
@@ -55,8 +44,8 @@ def read_catalogued(paths: list[str], layout: Layout, task: CatalogTask) -> tupl
         )
     features = table[kept].drop(columns=layout.drop_columns)
     kinds = {name: "category" if name in layout.categorical_columns else float for name in features}
-    rows = Rows(features.astype(kinds), y, cost_fn=task.cost_fn, cost_fp=task.cost_fp)
-    return rows, ", ".join(sorted(labels[positive].unique()))
+    features = features.astype(kinds).add_prefix("x").reset_index(drop=True)
+    return Dataset(features, y), ", ".join(sorted(labels[positive].unique()))
 
 
 def _read_raw(path: str, layout: Layout) -> pd.DataFrame:
@@ -71,14 +60,3 @@ def _read_raw(path: str, layout: Layout) -> pd.DataFrame:
         na_values=["?"],
         keep_default_na=False,
     )
-
-
-def _as_arrays(rows: Rows) -> Arrays:
-    columns = [column for _, column in rows.features.items()]
-    categorical = [isinstance(column.dtype, pd.CategoricalDtype) for column in columns]
-    numbers = [
-        column.cat.codes.where(column.notna()) if is_category else column
-        for column, is_category in zip(columns, categorical, strict=True)
-    ]
-    features = np.column_stack(numbers).astype(float)
-    return {**vars(rows), "features": features, "categorical": categorical}

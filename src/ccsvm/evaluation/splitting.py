@@ -1,52 +1,78 @@
-"""Stage: stratified folds, noise in their training rows, and the encoding fitted on those."""
+"""Stage: the row numbers of each fold."""
 
+import hashlib
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from ccsvm.errors import InputError
-from ccsvm.evaluation.artifacts import Arrays, as_frame, read_arrays, stored_rows, write_arrays
-from ccsvm.evaluation.folds import (
-    Fold,
-    class_units,
-    derive_seed,
-    has_both_classes,
-    stratified_folds,
-)
-from ccsvm.evaluation.rows import Rows
-from ccsvm.paper.noise import add_outliers, swap_labels
-from ccsvm.tables import make_encoder
+from ccsvm.estimators.copies import copy_groups
+from ccsvm.estimators.folds import Split, class_units, draw_folds, has_both_classes
+from ccsvm.evaluation.artifacts import read_arrays, read_dataset, write_arrays
+from ccsvm.paper.noise import SPOILERS
+from ccsvm.tables.dataset import Dataset
+
+_FEWEST_SAMPLED = 15
 
 
 def split_task(task: str, split: str, settings: dict[str, Any]) -> None:
-    stored = read_arrays(task)
-    folds = outer_folds(stored_rows(stored["rows"]), stored["about"]["positive_label"], settings)
-    parts = {
-        str(fold): _prepare_fold(stored["rows"], fold, folds[fold], settings)
-        for fold in settings["folds"]
-    }
+    data, about = read_dataset(task)
+    folds, parts = outer_folds(data, about, settings), {}
+    for fold in settings["folds"]:
+        train, test = folds[fold]
+        if len(train) > (settings["most_rows"] or len(train)):
+            seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
+            train = _sample(train, data.y[train], settings["most_rows"], seed)
+        parts[str(fold)] = {"train": train, "test": test}
     write_arrays(split, parts)
 
 
-def outer_folds(rows: Rows, positive_label: str, settings: dict[str, Any]) -> list[Fold]:
+def _sample(rows: np.ndarray, y: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """`count` of the rows, with the classes in proportion but none left too small to validate."""
+    random, kept = np.random.default_rng(seed), []
+    for members in (rows[y == 0], rows[y == 1]):
+        wanted = max(round(count * len(members) / len(rows)), _FEWEST_SAMPLED)
+        kept.append(random.permutation(members)[:wanted])
+    return np.sort(np.concatenate(kept))
+
+
+def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) -> list[Split]:
     """The folds of one repeat, or an InputError if one of them would lack a class."""
     count, name = settings["fold_count"], settings["base"]
-    unit = "rows" if rows.groups is None else "groups"
-    for label, which in ((1, f"positive class ({positive_label})"), (0, "negative class")):
-        if (units := class_units(rows, label)) < count:
+    if "ready_folds" in about:
+        return [(np.arange(*train), np.arange(*test)) for train, test in about["ready_folds"]]
+    groups, unit = data.groups, "rows" if data.groups is None else "groups"
+    if settings["copies_together"] and data.times is None:
+        groups = copy_groups(data.features, data.y, groups)
+        unit += " apart from copies" * (groups is not data.groups)
+    for label, which in ((1, f"positive class ({about['positive_label']})"), (0, "negative class")):
+        if (units := class_units(data.y == label, groups)) < count:
             raise InputError(f"{name}: the {which} has {units} {unit}, too few for {count} folds")
-    folds = stratified_folds(rows, count, derive_seed(settings["seed"], name, settings["repeat"]))
-    if not has_both_classes(rows, folds):
-        raise InputError(f"{name}: its groups leave one of {count} folds with one class; use fewer")
+    seed = derive_seed(settings["seed"], name, settings["repeat"])
+    folds = draw_folds(count, data.y, groups, data.times, seed)
+    if len(folds) < count or not all(has_both_classes(data.y[test]) for _, test in folds):
+        cause = "groups" if data.times is None else "times"
+        raise InputError(
+            f"{name}: its {cause} cannot fill {count} folds with both classes; use fewer"
+        )
     return folds
 
 
-def _prepare_fold(task: Arrays, fold: int, indices: Fold, settings: dict[str, Any]) -> Arrays:
-    train, test = indices
-    rows, categorical = stored_rows(task), task["categorical"]
-    seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
-    if settings["noise"] == "labels":
-        rows = swap_labels(rows, train, settings["noise_rate"], seed)
-    elif settings["noise"] == "outliers":
-        rows = add_outliers(rows, train, settings["noise_rate"], seed, categorical)
-    frame = as_frame(rows.features, categorical)
-    encoded = make_encoder(settings["scaling"]).fit(frame.iloc[train]).transform(frame)
-    return {**task, **vars(rows), "encoded": encoded, "train": train, "test": test}
+def fold_rows(
+    task: str, split: str, settings: dict[str, Any]
+) -> Iterator[tuple[int, Dataset, Dataset, np.ndarray]]:
+    """Each fold's number, its training rows with any noise, its test rows, and their numbers."""
+    data, _ = read_dataset(task)
+    for fold, rows in read_arrays(split).items():
+        spoiled = data
+        if spoil := SPOILERS.get(settings["noise"]):
+            seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
+            spoiled = spoil(data, rows["train"], settings["noise_rate"], seed)
+        yield int(fold), spoiled.take(rows["train"]), data.take(rows["test"]), rows["test"]
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that depends on nothing but `parts`, so job order and neighbours cannot change it."""
+    digest = hashlib.sha256("\0".join(map(str, parts)).encode()).digest()
+    return int.from_bytes(digest[:4]) >> 1

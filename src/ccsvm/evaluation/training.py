@@ -1,147 +1,109 @@
-"""Stage: one method fitted on the training rows of each fold and scored on its test rows."""
+"""Stage: one method fitted on the training rows of each fold and applied to its test rows."""
 
 import json
 import time
 import warnings
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
 
+from ccsvm.decision.costs import row_weights, varies_by_row
+from ccsvm.decision.decider import Decider
+from ccsvm.decision.goal import Goal
 from ccsvm.decision.methods import Method
-from ccsvm.errors import InputError
-from ccsvm.evaluation.artifacts import Arrays, as_frame, read_arrays, stored_rows, write_table
-from ccsvm.evaluation.fitting import fit_method, searched_values
-from ccsvm.evaluation.folds import derive_seed
-from ccsvm.evaluation.rows import Rows
-from ccsvm.evaluation.scores import (
-    choose_threshold,
-    final_estimator,
-    out_of_fold_scores,
-    picks_threshold,
-    positive_score,
-    predict_rows,
-)
-from ccsvm.metrics import cost_curve
-from ccsvm.tables import make_encoder
+from ccsvm.decision.protocol import make_decider
+from ccsvm.errors import UnmetGoalWarning
+from ccsvm.evaluation.artifacts import FIT_SCHEMA, read_arrays, write_parquet
+from ccsvm.evaluation.importance import permutation_importance
+from ccsvm.evaluation.splitting import derive_seed, fold_rows
+from ccsvm.tables.dataset import Dataset
 
-_FLOATS, _LABELS = pa.list_(pa.float64()), pa.list_(pa.int8())
-TEST_ROW_FIELDS = {
-    "row": pa.list_(pa.int64()),
-    "y_true": _LABELS,
-    "score": _FLOATS,
-    "y_pred": _LABELS,
-    "y_tuned": _LABELS,
-}
-FIT_SCHEMA = pa.schema(
-    {
-        "repeat": pa.int64(),
-        "fold": pa.int64(),
-        "seconds": pa.float64(),
-        "converged": pa.bool_(),
-        "constant": pa.bool_(),
-        "n_train": pa.int64(),
-        "class_ratio": pa.float64(),
-        "cost_factor": pa.float64(),
-        "params": pa.string(),
-        "threshold": pa.float64(),
-        "train_probability_cost": _FLOATS,
-        "train_thresholds": _FLOATS,
-        "search_cost_factor": _FLOATS,
-        "search_gmean": _FLOATS,
-        "probability": _FLOATS,
-        **TEST_ROW_FIELDS,
-    }
-)
+_PROBABILITY_COSTS = np.linspace(0, 1, 101)
 
 
 def train_method(
-    split: str, fits: str, settings: dict[str, Any], confidence: str | None = None
+    task: str, split: str, fits: str, settings: dict[str, Any], confidence: str | None = None
 ) -> None:
     confidences = read_arrays(confidence) if confidence else {}
     records = [
-        train_fold(int(fold), arrays, settings, confidences.get(fold, {}).get("confidence"))
-        for fold, arrays in read_arrays(split).items()
+        train_fold(fold, train, test, settings, confidences.get(str(fold), {}).get("confidence"))
+        | {"row": rows}
+        for fold, train, test, rows in fold_rows(task, split, settings)
     ]
-    write_table(fits, pa.Table.from_pylist(records, FIT_SCHEMA))
+    write_parquet(fits, pa.Table.from_pylist(records, FIT_SCHEMA))
 
 
 def train_fold(
-    fold: int, split: Arrays, settings: dict[str, Any], confidence: np.ndarray | None
+    fold: int, train: Dataset, test: Dataset, settings: dict[str, Any], confidence: Any
 ) -> dict[str, Any]:
     """A row of FIT_SCHEMA. Test rows are touched only once everything has been chosen."""
-    method = Method(**settings["method"])
-    seed = derive_seed(settings["seed"], settings["base"], method.name, settings["repeat"], fold)
-    rows = _rows_for(method, split)
-    train = rows.take(split["train"])
-
-    def fit(part: Rows, confidence: np.ndarray | None = None) -> Any:
-        scaling = method.scaling or settings["scaling"]
-        encoder = make_encoder(scaling) if method.needs_raw_features else None
-        return fit_method(method, part, seed, encoder, confidence)
-
+    method, seed, protocol = Method(**settings["method"]), settings["seed"], settings["protocol"]
+    if not settings["own"]:  # a user's file has the seed that `fit` would have
+        seed = derive_seed(seed, settings["base"], method.name, settings["repeat"], fold)
+    decider = make_decider(method, protocol, Goal(**settings["goal"]), seed, confidence)
     started = time.perf_counter()
     with warnings.catch_warnings(record=True) as caught:
-        model = fit(train, confidence)
+        warnings.simplefilter("always", UnmetGoalWarning)
+        decider.fit_dataset(train)
     seconds = time.perf_counter() - started
-    categories = {warning.category: warning.message for warning in caught}
-    for category, message in categories.items():
+    told = {warning.category: str(warning.message) for warning in caught}
+    for category, message in told.items():
         print(f"Fold {fold}: {category.__name__}: {message}")
-
-    if settings["threshold_folds"]:
-        train_scores = out_of_fold_scores(fit, train, settings["threshold_folds"], seed)
-    elif hasattr(model, "training_scores_"):
-        train_scores = model.training_scores_
-    else:
-        train_scores = positive_score(model, train.features)
-    threshold = 0.0 if picks_threshold(model) else choose_threshold(train, train_scores)
-    curve = cost_curve(train.y, train_scores)
+    explains = settings["own"] and settings["repeat"] == 0
     return {
         "repeat": settings["repeat"],
         "fold": fold,
         "seconds": seconds,
-        "n_train": len(train.y),
+        "n_train": len(train),
         "class_ratio": np.sum(train.y == 0) / np.sum(train.y == 1),
-        "params": json.dumps(searched_values(method, model), default=str),
-        "threshold": threshold,
-        "train_probability_cost": curve.probability_cost,
-        "train_thresholds": curve.thresholds,
-        "row": split["test"],
-        **_fitted_facts(final_estimator(model), ConvergenceWarning in categories),
-        **_test_results(model, rows.take(split["test"]), threshold),
+        "threshold": np.nan if varies_by_row(train.costs) else decider.threshold_,
+        "goal_met": not decider.choice_.unmet,
+        "notes": [text for kind, text in told.items() if kind is UnmetGoalWarning],
+        **_cost_space_thresholds(decider),
+        **_method_facts(decider, ConvergenceWarning in told),
+        **_test_results(decider, test, protocol["own_cut"]),
+        "importance": permutation_importance(decider.decision_.scorer, test, seed)
+        if explains
+        else [],
     }
 
 
-def _rows_for(method: Method, split: Arrays) -> Rows:
-    rows = stored_rows(split)
-    if method.needs_raw_features:
-        return replace(rows, features=as_frame(rows.features, split["categorical"]))
-    return replace(rows, features=split["encoded"])
+def _cost_space_thresholds(decider: Decider) -> dict[str, np.ndarray]:
+    """The score above which this model would flag a row, at each probability cost."""
+    held_out, x = decider.held_out_, _PROBABILITY_COSTS
+    prior = np.average(held_out.y, weights=row_weights(held_out, decider.prevalence))
+    return {
+        "train_probability_cost": np.concatenate([[0], (x[1:] + x[:-1]) / 2, [1]]),
+        "train_thresholds": decider.choice_.calibration.score_at(logit(prior) - logit(x)),
+    }
 
 
-def _fitted_facts(estimator: Any, warned: bool) -> dict[str, Any]:
-    search = getattr(estimator, "cv_results_", {})
+def _method_facts(decider: Decider, warned: bool) -> dict[str, Any]:
+    fitted = decider.trained_.classifier if hasattr(decider, "trained_") else decider
+    search = getattr(fitted, "cv_results_", {})
     searched_cost = "cost_factor" in search and "gmean" in search
     return {
-        "converged": bool(getattr(estimator, "converged_", not warned)),
-        "cost_factor": getattr(estimator, "cost_factor_", np.nan),
+        "params": json.dumps(getattr(decider, "best_params_", {}), default=str),
+        "converged": bool(getattr(fitted, "converged_", not warned)),
+        "cost_factor": getattr(fitted, "cost_factor_", np.nan),
         "search_cost_factor": search["cost_factor"] if searched_cost else [],
         "search_gmean": search["gmean"] if searched_cost else [],
     }
 
 
-def _test_results(model: Any, test: Rows, threshold: float) -> dict[str, Any]:
-    score, predicted = positive_score(model, test.features), predict_rows(model, test)
-    if not np.isfinite(score).all():
-        raise InputError("the method gave scores that are not finite")
-    has_probability = hasattr(model, "predict_proba")
+def _test_results(decider: Decider, test: Dataset, own_cut: bool) -> dict[str, Any]:
+    score, probability, flagged = decider.decide(test.features, test.costs)
+    predicted = flagged
+    if own_cut and hasattr(decider, "trained_"):
+        predicted = decider.trained_.own_cut(test.features, score)
     return {
         "constant": bool(predicted.min() == predicted.max()),
-        "probability": model.predict_proba(test.features)[:, 1] if has_probability else [],
         "y_true": test.y,
         "score": score,
-        "y_pred": predicted,
-        "y_tuned": predicted if picks_threshold(model) else (score > threshold).astype(np.int8),
+        "y_pred": predicted.astype(np.int8),
+        "probability": probability,
+        "flagged": flagged.astype(np.int8),
     }

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ccsvm.errors import InputError
+from ccsvm.paths import read_project_yaml
+
 
 @dataclass(frozen=True)
 class RawFile:
@@ -61,6 +64,18 @@ class Source:
     tasks: dict[str, CatalogTask]
     zip_url: str | None = None
     doi: str = ""
+
+
+def load_catalog() -> dict[str, Source]:
+    sources = {}
+    for name, entry in read_project_yaml("config/catalog.yaml").items():
+        try:
+            sources[name] = parse_source(name, entry)
+        except (KeyError, TypeError) as error:
+            raise InputError(
+                f"config/catalog.yaml: bad or missing key in {name}: {error}"
+            ) from None
+    return sources
 
 
 def parse_source(name: str, entry: dict[str, Any]) -> Source:

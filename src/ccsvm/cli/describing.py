@@ -1,0 +1,29 @@
+"""`ccsvm inspect` on a model."""
+
+from pathlib import Path
+
+from tabulate import tabulate
+
+from ccsvm.cli.console import print_json
+from ccsvm.cli.outcomes import promise_sentence
+from ccsvm.decision.storage import load
+from ccsvm.tables.schema import Categories
+
+
+def describe_model(path: Path, as_json: bool) -> None:
+    model = load(path)
+    columns = [
+        {"name": name, "kind": "category", "values": len(column.values)}
+        if isinstance(column, Categories)
+        else {"name": name, "kind": "number", "unit": column.unit or ""}
+        for name, column in model.schema.columns.items()
+    ]
+    if as_json:
+        names = ("method", "target", "positive", "negative", "costs", "goal")
+        facts = {name: getattr(model, name) for name in names}
+        print_json(
+            facts | {"threshold": model.threshold_, "promised": model.promise, "columns": columns}
+        )
+        return
+    print(f"{path} is a model of the method {model.method}.", *model.describe(), sep="\n")
+    print(promise_sentence(model), "", tabulate(columns, "keys", disable_numparse=True), sep="\n")

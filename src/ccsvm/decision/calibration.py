@@ -1,0 +1,84 @@
+"""From any method's scores to probabilities, learnt on held-out scores."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg import solve_triangular
+from scipy.optimize import nnls
+from scipy.special import expit
+
+from ccsvm.decision.parts import Calibration
+
+# Scores that rank no better than chance are flattened, never reversed or tied.
+_LEAST_RISE = 1e-3
+# A bend is tried only where this many rows of the rarer class fall on each piece...
+_ROWS_PER_PIECE = 20
+_PIECES = (1, 2, 4, 8)
+# ...and kept if it gains this much log-likelihood, which chance does one time in twenty.
+_GAIN_PER_BEND = 2.0
+_NEWTON_STEPS, _CONVERGED = 50, 1e-4
+
+
+def calibrate(scores: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Calibration:
+    """Platt's sigmoid, with bends where the rows show that the log-odds are not linear.
+
+    Platt's targets stop just short of 0 and 1, so that separable scores have a finite slope.
+    """
+    weights, positives = weights / weights.mean(), int(y.sum())
+    targets = np.where(y == 1, (positives + 1) / (positives + 2), 1 / (len(y) - positives + 2))
+    if scores.min() == scores.max():
+        share = np.average(targets, weights=weights)
+        return Calibration(scores[0] + np.arange(2.0), np.log(share / (1 - share)) + _rises(2))
+    rare = scores[y == int(2 * positives <= len(y))]
+    best, least = None, np.inf
+    for pieces in _PIECES:
+        if pieces > 1 and pieces * _ROWS_PER_PIECE > len(rare):
+            break
+        inner = np.quantile(rare, np.arange(1, pieces) / pieces)
+        knots = np.unique([scores.min(), *inner, scores.max()])
+        fitted, loss = _fit_pieces(knots, scores, targets, weights)
+        if (loss := loss + _GAIN_PER_BEND * len(knots)) < least:
+            best, least = fitted, loss
+    assert best is not None
+    return best
+
+
+def shifted(calibration: Calibration, share: float, prevalence: float) -> Calibration:
+    """The calibration for rows of which `prevalence` are positive, where `share` were."""
+    shift = np.log(prevalence / (1 - prevalence) * (1 - share) / share)
+    return replace(calibration, log_odds=calibration.log_odds + shift)
+
+
+def _rises(knots: int) -> np.ndarray:
+    return _LEAST_RISE * np.arange(knots)
+
+
+def _fit_pieces(
+    knots: np.ndarray, scores: np.ndarray, targets: np.ndarray, weights: np.ndarray
+) -> tuple[Calibration, float]:
+    """Newton's method on the log-odds at the first knot, and their rise over each piece."""
+    ramps = np.clip((scores - knots[:-1, None]) / np.diff(knots)[:, None], 0, 1)
+    design = np.vstack([np.ones(len(scores)), ramps])
+    lowest = np.append(-100.0, np.full(len(ramps), _LEAST_RISE))  # the first is in effect free
+
+    def loss_at(coef: np.ndarray) -> tuple[float, np.ndarray]:
+        # einsum, since BLAS sums in another order on more threads.
+        logits = np.einsum("k,kn->n", coef, design)
+        return float((weights * (np.logaddexp(0, logits) - targets * logits)).sum()), logits
+
+    share = np.average(targets, weights=weights)
+    coef = np.append(np.log(share / (1 - share)), lowest[1:])
+    loss, logits = loss_at(coef)
+    for _ in range(_NEWTON_STEPS):
+        fitted = expit(logits)
+        gradient = np.einsum("kn,n->k", design, weights * (fitted - targets))
+        hessian = np.einsum("kn,ln->kl", design * (weights * fitted * (1 - fitted)), design)
+        root = np.linalg.cholesky(hessian + 1e-7 * np.eye(len(coef)))
+        aim = root.T @ (coef - lowest) - solve_triangular(root, gradient, lower=True)
+        step = lowest + nnls(root.T, aim)[0] - coef
+        while (trial := loss_at(coef + step))[0] > loss and np.abs(step).max() > _CONVERGED:
+            step /= 2
+        coef, gain, (loss, logits) = coef + step, loss - trial[0], trial
+        if gain < _CONVERGED:
+            break
+    return Calibration(knots, coef.cumsum()), loss

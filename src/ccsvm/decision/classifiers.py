@@ -1,0 +1,248 @@
+"""Any scikit-learn classifier as a method: encoded, sampled, searched and refitted."""
+
+import inspect
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.model_selection import ParameterGrid
+
+from ccsvm import progress
+from ccsvm.decision.costs import mean_stakes, stakes, varies_by_row
+from ccsvm.decision.encoder import encode_training
+from ccsvm.decision.goal import Goal
+from ccsvm.decision.methods import Method, build_steps
+from ccsvm.decision.rules import choose, shortfall
+from ccsvm.decision.steps import apply_steps
+from ccsvm.errors import ConstantModelWarning
+from ccsvm.estimators.folds import Split, draw_folds, has_both_classes
+from ccsvm.importing import import_object
+from ccsvm.metrics import gmean
+from ccsvm.metrics._foreign import own_metric
+from ccsvm.scorers.basic import Chain
+from ccsvm.scorers.fitted import Fitted
+from ccsvm.tables.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A fitted classifier, and what turns features into its input."""
+
+    preparation: list[Any]
+    classifier: Any
+
+    @property
+    def scorer(self) -> Chain:
+        """Plain data if the classifier is one of ours, so that what is judged is what is saved."""
+        own = self.classifier.scorer() if is_own(self.classifier) else None
+        return Chain([*self.preparation, own or self._score])
+
+    def own_cut(self, features: Any, scores: np.ndarray) -> np.ndarray:
+        """The classifier's own predictions."""
+        if is_own(self.classifier) and not hasattr(self.classifier, "threshold_"):
+            return scores > 0
+        return np.asarray(self.classifier.predict(Chain(self.preparation)(features))) == 1
+
+    def _score(self, X: Any) -> np.ndarray:
+        if hasattr(self.classifier, "decision_function"):
+            return np.asarray(self.classifier.decision_function(X), dtype=float)
+        if hasattr(self.classifier, "predict_proba"):
+            return np.asarray(self.classifier.predict_proba(X)[:, 1], dtype=float)
+        return np.asarray(self.classifier.predict(X), dtype=float)
+
+
+class Refitted(BaseEstimator):
+    """Gets held-out scores from a classifier by fitting it, with its encoding, in every fold.
+
+    A grid is searched for the goal on the same folds. With `own_cut` and no costs or limits, that
+    is the G-mean of the classifier's own predictions; a method's `objective` replaces either.
+    `confidence` serves the last fit.
+    """
+
+    def __init__(
+        self,
+        method: Method,
+        scaling: str,
+        gaps: bool,
+        goal: Goal,
+        own_cut: bool = False,
+        confidence: np.ndarray | None = None,
+        random_state: int = 0,
+    ) -> None:
+        self.method = method
+        self.scaling = scaling
+        self.gaps = gaps
+        self.goal = goal
+        self.own_cut = own_cut
+        self.confidence = confidence
+        self.random_state = random_state
+
+    def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
+        rows = np.concatenate([test for _, test in folds])
+        if self.method.grid:
+            values, scores = self._search(data, folds, data.take(rows))
+            trained = self._fit(*self._encoded(data), values)
+        else:
+            values, trained = {}, self._fit(*self._encoded(data), {}, self.confidence)
+            scores = np.concatenate([*self._held_out(trained, data, folds)])
+        facts = {"trained_": trained, "best_params_": values}
+        return Fitted(trained.scorer, rows, scores, facts)
+
+    def _held_out(self, final: Trained, data: Dataset, folds: list[Split]) -> Iterator[np.ndarray]:
+        # As with a grid, the folds validate the cost factor that was chosen, and search no other.
+        is_searched = hasattr(final.classifier, "cost_factors") and is_own(final.classifier)
+        values = (
+            {"cost_factors": [final.classifier.cost_factor_], "step": None} if is_searched else {}
+        )
+        for done, (train, test) in enumerate(folds, 1):
+            progress.report(done / (len(folds) + 1))
+            is_whole = len(train) == len(data)
+            trained = final if is_whole else self._fit(*self._encoded(data.take(train)), values)
+            yield trained.scorer(data.take(test).features)
+
+    def _search(
+        self, data: Dataset, folds: list[Split], held_out: Dataset
+    ) -> tuple[dict[str, Any], np.ndarray]:
+        """The best values of the grid, and their held-out scores."""
+        candidates = list(ParameterGrid(self.method.grid))
+        by_own_cut = self.own_cut and not data.costs and not self.goal.limits()
+        tried = []
+        for done, (train, test) in enumerate(folds):
+            progress.report(done / len(folds))
+            tested = data.take(test).features
+            tried.append(self._try(candidates, data.take(train), tested, by_own_cut))
+        scores, cuts = (np.hstack(parts) for parts in zip(*tried, strict=True))
+        ranking: list[Any]
+        if by_own_cut and not self.method.objective:
+            ranking = [-_mean_gmean(held_out.y, cut, folds) for cut in cuts]
+        else:
+            own_cuts = cuts if by_own_cut else [None] * len(scores)
+            ranking = [self._loss(*pair, held_out) for pair in zip(scores, own_cuts, strict=True)]
+        best = ranking.index(min(ranking))
+        return candidates[best], scores[best]
+
+    def _loss(self, scores: np.ndarray, own_cut: np.ndarray | None, held_out: Dataset) -> Any:
+        choice = choose(scores, held_out, self.goal)
+        if not self.method.objective:
+            return shortfall(choice, held_out, self.goal)
+        predicted = (choice.flagged if own_cut is None else own_cut).astype(np.int8)
+        metric = import_object(self.method.objective)
+        value = own_metric(metric, held_out.y, scores, choice.calibration(scores), predicted)
+        return value if self.method.objective.endswith(("_loss", "_error")) else -value
+
+    def _try(
+        self, candidates: list[dict[str, Any]], train: Dataset, tested: Any, with_cuts: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each candidate's scores on one fold, and its own predictions."""
+        (encoding,), encoded = self._encoded(train)
+        X, paths = encoding(tested), defaultdict(list)
+        for index, values in enumerate(candidates):
+            paths[repr({k: v for k, v in values.items() if k != "C"})].append(index)
+        scores, cuts = (
+            np.empty((len(candidates), len(X))),
+            np.empty((len(candidates), len(X)), bool),
+        )
+        for path in paths.values():
+            if (margins := self._along_C([candidates[i] for i in path], encoded, X)) is not None:
+                scores[path], cuts[path] = margins, margins > 0
+                continue
+            for index in path:
+                trained = self._fit([], encoded, candidates[index])
+                scores[index] = trained.scorer(X)
+                cuts[index] = with_cuts and trained.own_cut(X, scores[index])
+        return scores, cuts
+
+    def _along_C(self, path: list[dict[str, Any]], data: Dataset, X: Any) -> np.ndarray | None:
+        """The scores of candidates that differ only in C, if their fits can share a kernel."""
+        *steps, svm = build_steps(self.method, self.random_state, path[0])
+        if len(path) == 1 or not hasattr(svm, "margins_along"):
+            return None
+        transforms, data, arguments = self._prepare(steps, svm, data)
+        Cs = [values["C"] for values in path]
+        return svm.margins_along(Cs, data.features, data.y, Chain(transforms)(X), **arguments)
+
+    def _encoded(self, data: Dataset) -> tuple[list[Any], Dataset]:
+        encoding, encoded = encode(data, self.scaling, self.gaps)
+        return [encoding], encoded
+
+    def _fit(
+        self,
+        preparation: list[Any],
+        data: Dataset,
+        values: dict[str, Any],
+        confidence: np.ndarray | None = None,
+    ) -> Trained:
+        *steps, classifier = build_steps(self.method, self.random_state, values)
+        transforms, data, arguments = self._prepare(steps, classifier, data)
+        if confidence is not None:
+            arguments["confidence"] = confidence
+        # Its own cut is not the one that decides.
+        with warnings.catch_warnings(action="ignore", category=ConstantModelWarning):
+            classifier.fit(data.features, data.y, **arguments)
+        return Trained([*preparation, *transforms], classifier)
+
+    def _prepare(
+        self, steps: list[Any], classifier: Any, data: Dataset
+    ) -> tuple[list[Any], Dataset, dict[str, Any]]:
+        if not accepts(classifier.fit, "groups"):
+            data = replace(data, groups=None)  # which spares a sampler the search for origins
+        transforms, data = apply_steps(steps, data)
+        return transforms, data, self._arguments(classifier, data)
+
+    def _arguments(self, classifier: Any, data: Dataset) -> dict[str, Any]:
+        """Tell the classifier what it can take of the task: by its parameters, or else in `fit`."""
+        parameters = classifier.get_params(deep=False) if hasattr(classifier, "get_params") else {}
+        settings: dict[str, Any] = {}
+        offered = {"groups": data.groups, "times": data.times}
+        if data.costs and "cost_fn" in parameters:
+            settings |= zip(("cost_fn", "cost_fp"), mean_stakes(data), strict=True)
+        if varies_by_row(data.costs):
+            by_row = (np.full(len(data), stake, float) for stake in stakes(data.costs))
+            offered |= zip(("cost_fn", "cost_fp"), by_row, strict=True)
+        if parameters.get("pos_label", 1) is None:
+            settings["pos_label"] = 1
+        count = parameters.get("cv")
+        if data.times is not None and type(count) is int and not accepts(classifier.fit, "times"):
+            settings["cv"] = draw_folds(count, data.y, data.groups, data.times) or count
+        if settings:
+            classifier.set_params(**settings)
+        return {k: v for k, v in offered.items() if v is not None and accepts(classifier.fit, k)}
+
+
+class Encoded(BaseEstimator):
+    """Lets a self-validating method that needs finite numbers take a frame."""
+
+    def __init__(self, learner: Any, gaps: bool = True) -> None:
+        self.learner = learner
+        self.gaps = gaps
+
+    def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
+        if isinstance(data.features, np.ndarray):
+            return self.learner.fit_scorer(data, folds, importance)
+        encoding, encoded = encode(data, "none", self.gaps)
+        fitted = self.learner.fit_scorer(encoded, folds, importance)
+        return fitted._replace(scorer=Chain([encoding, fitted.scorer]))
+
+
+def _mean_gmean(y: np.ndarray, predicted: np.ndarray, folds: list[Split]) -> float:
+    """Over the folds that test both classes; `y` and `predicted` hold them one after another."""
+    parts = np.split(np.arange(len(y)), np.cumsum([len(test) for _, test in folds[:-1]]))
+    parts = [rows for rows in parts if has_both_classes(y[rows])] or [np.arange(len(y))]
+    return float(np.mean([gmean(y[rows], predicted[rows].astype(np.int8)) for rows in parts]))
+
+
+def encode(data: Dataset, scaling: str, gaps: bool) -> tuple[Any, Dataset]:
+    encoding, X = encode_training(data.features, data.y, scaling, gaps=gaps, groups=data.groups)
+    return encoding, replace(data, features=X)
+
+
+def is_own(classifier: Any) -> bool:
+    return type(classifier).__module__.startswith("ccsvm.") and hasattr(classifier, "scorer")
+
+
+def accepts(function: Callable[..., Any], parameter: str) -> bool:
+    return parameter in inspect.signature(function).parameters

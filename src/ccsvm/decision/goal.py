@@ -1,0 +1,88 @@
+"""What a user asks of the decisions, besides costing little."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from numbers import Real
+from typing import Any
+
+from ccsvm.errors import InputError
+
+_CELLS = {
+    "cost_fn": "a missed positive",
+    "cost_fp": "a false alarm",
+    "cost_tp": "a caught positive",
+    "cost_tn": "a negative that is passed",
+}
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A review budget, floors, and the share of positives where the model will be used."""
+
+    max_flagged: float | None = None
+    min_recall: float | None = None
+    min_precision: float | None = None
+    prevalence: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, share in vars(self).items():
+            is_share = isinstance(share, Real) and 0 < share <= 1
+            if share is not None and (not is_share or (name, share) == ("prevalence", 1)):
+                raise InputError(f"{name} is a share between 0 and 1, such as 0.05, not {share!r}")
+
+    @classmethod
+    def within(cls, settings: Mapping[str, Any]) -> "Goal":
+        return cls(**{field.name: settings.get(field.name) for field in fields(cls)})
+
+    @property
+    def fills_limits(self) -> bool:
+        """Without costs, a budget or a floor on precision asks for as many catches as it allows."""
+        return self.max_flagged is not None or self.min_precision is not None
+
+    def limits(self) -> dict[str, str]:
+        """Each limit that is set, in words."""
+        words = {
+            "max_flagged": "at most {} of the rows flagged",
+            "min_recall": "a recall of at least {}",
+            "min_precision": "a precision of at least {}",
+        }
+        shares = {name: getattr(self, name) for name in words}
+        return {name: words[name].format(_percent(s)) for name, s in shares.items() if s}
+
+    def sentence(self, costs: Mapping[str, float | str]) -> str:
+        """The whole goal, where a cost is a number or the name of a column."""
+        if costs:
+            cells = [f"{_CELLS[name]} costs {_amount(cost)}" for name, cost in costs.items()]
+            aim = f"the least cost, where {_joined(cells)}"
+        elif self.fills_limits:
+            aim = "to catch the most positives"
+        else:
+            aim = "to flag the fewest rows" if self.min_recall else "the best G-mean"
+        limits = f", with {_joined([*self.limits().values()])}" if self.limits() else ""
+        text = f"The goal is {aim}{limits}."
+        if self.prevalence is not None:
+            text += f" Figures assume that {_percent(self.prevalence)} of the rows are positive."
+        return text
+
+
+def check_costs(costs: Mapping[str, Any]) -> None:
+    """Refuse a matrix that lacks an error's cost, or in which an error is no worse than none."""
+    if costs and not {"cost_fn", "cost_fp"} <= costs.keys():
+        raise InputError("give both cost_fn and cost_fp, or no costs")
+    for error, right in (("cost_fn", "cost_tp"), ("cost_fp", "cost_tn")):
+        dearer, cheaper = costs.get(error), costs.get(right, 0)
+        if isinstance(dearer, Real) and isinstance(cheaper, Real) and not dearer > cheaper:
+            bound = f"{right}, which is {cheaper:g}" if right in costs else "0"
+            raise InputError(f"{error} must be above {bound}, but it is {dearer:g}")
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def _amount(cost: float | str) -> str:
+    return f"the row's {cost!r}" if isinstance(cost, str) else f"{cost:,.10g}"
+
+
+def _joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -1,0 +1,66 @@
+"""Checks on what a Python caller gives beside X and y."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array
+
+from ccsvm.decision.costs import Costs
+from ccsvm.decision.goal import check_costs
+from ccsvm.estimators.folds import checked_groups, has_both_classes
+from ccsvm.estimators.validation import row_values
+from ccsvm.tables.dataset import Dataset
+
+
+def checked_dataset(
+    features: Any, positive: np.ndarray, weights: Any, groups: Any, times: Any, costs: Costs
+) -> Dataset:
+    """The rows that have weight."""
+    count = len(positive)
+    data = Dataset(
+        features,
+        positive.astype(np.int8),
+        _codes(groups, count, "groups"),
+        _codes(times, count, "times"),
+        costs,
+        None if weights is None else row_values(weights, count, "sample_weight"),
+    )
+    if data.weights is None:
+        return data
+    if not has_both_classes(positive[data.weights > 0]):
+        raise ValueError("sample_weight is zero for every row of a class.")
+    return data.take(np.flatnonzero(data.weights))
+
+
+def checked_costs(given: dict[str, Any], X: Any, count: int) -> Costs:
+    """Each cost that is not None as a number, or a number per row. Text names a column of X."""
+    costs: Costs = {}
+    for name, cost in given.items():
+        if isinstance(cost, str):
+            if cost not in getattr(X, "columns", ()):
+                raise ValueError(f"{name}={cost!r} names no column of X, which must be a frame.")
+            cost = X[cost]
+        if isinstance(cost, Real):
+            costs[name] = float(check_array([cost], ensure_2d=False, input_name=name)[0])
+        elif cost is not None:
+            values = check_array(cost, ensure_2d=False, dtype=np.float64, input_name=name)
+            costs[name] = checked_groups(values, count, name)
+            if name in ("cost_fn", "cost_fp") and values.min() < 0:
+                raise ValueError(f"Negative values in data passed to {name}: {values.min()}.")
+    check_costs(costs)
+    return costs
+
+
+def _codes(values: Any, count: int, name: str) -> np.ndarray | None:
+    """Numbers in the order of the values."""
+    if values is None:
+        return None
+    values = checked_groups(values, count, name)
+    if name == "times" and any(isinstance(value, str) for value in values[:1]):
+        raise ValueError("times holds text; give dates, as from pandas.to_datetime, or numbers.")
+    codes = pd.factorize(values, sort=True)[0]
+    if codes.min() < 0:
+        raise ValueError(f"{name} has missing values.")
+    return codes

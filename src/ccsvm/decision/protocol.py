@@ -1,0 +1,84 @@
+"""A config's method under a protocol, as the estimator that `run` validates and `fit` saves."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from ccsvm.decision.classifiers import Encoded, Refitted, is_own
+from ccsvm.decision.decider import Decider
+from ccsvm.decision.goal import Goal
+from ccsvm.decision.methods import Method, build_steps, build_value
+from ccsvm.decision.steps import is_sampler
+from ccsvm.errors import InputError
+from ccsvm.estimators.folds import Split
+from ccsvm.tables.dataset import Dataset
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class MethodDecider(Decider):
+    """With a `cv` of 0, the fitted rows themselves calibrate the method."""
+
+    method: Any
+    copies_together: bool = True
+
+    def learner(self) -> Any:
+        return self.method
+
+    def _groups(self, data: Dataset) -> np.ndarray | None:
+        return super()._groups(data) if self.copies_together else data.groups
+
+    def _folds(self, data: Dataset) -> list[Split]:
+        return super()._folds(data) if self.cv else [(np.arange(len(data)),) * 2]
+
+
+def make_decider(
+    method: Method,
+    protocol: Mapping[str, Any],
+    goal: Goal,
+    seed: int,
+    confidence: np.ndarray | None = None,
+) -> MethodDecider:
+    method = method.with_svm(protocol["svm"])
+    *steps, estimator = build_steps(method, seed, {})
+    settings: dict[str, Any] = {"cv": protocol["threshold_folds"], "random_state": seed}
+    if hasattr(estimator, "fit") and (steps or method.grid or not isinstance(estimator, Decider)):
+        scaling = method.scaling or protocol["scaling"]
+        learner = Refitted(
+            method, scaling, protocol["gaps"], goal, protocol["own_cut"], confidence, seed
+        )
+        settings["cv"] = method.grid_folds if method.grid else settings["cv"]
+    elif isinstance(estimator, Decider):
+        learner = estimator.learner()
+        settings = {field.name: getattr(estimator, field.name) for field in fields(Decider)}
+        if isinstance(learner, Encoded):
+            learner.gaps = protocol["gaps"]
+    elif hasattr(estimator, "fit_scorer") and not (steps or method.grid):
+        learner, settings["cv"] = estimator, settings["cv"] or Decider.cv
+    elif hasattr(estimator, "fit_scorer"):
+        raise InputError(f"{method.estimator} tunes itself, and takes no steps or grid")
+    else:
+        raise InputError(f"{method.estimator} has no fit method")
+    settings |= {name: share for name, share in vars(goal).items() if share is not None}
+    return MethodDecider(method=learner, copies_together=protocol["copies_together"], **settings)
+
+
+def check_method(method: Method, protocol: Mapping[str, Any]) -> None:
+    """Raise an InputError if the method cannot be built."""
+    try:
+        make_decider(method, protocol, Goal(), seed=0)
+        build_steps(method, 0, {name: values[0] for name, values in method.grid.items()})
+        build_value({"object": method.objective}, 0)
+    except (AttributeError, TypeError, ValueError) as error:
+        raise InputError(f"method {method.name}: {error}") from error
+
+
+def is_saveable(method: Method) -> bool:
+    """Whether its fitted state is plain data. No promise covers that of other libraries."""
+    if not method.estimator.startswith("ccsvm."):
+        return False
+    *steps, estimator = build_steps(method, 0, {})
+    has_foreign_members = getattr(estimator, "estimator", None) is not None
+    is_plain = is_own(estimator) or hasattr(estimator, "fit_scorer")
+    return is_plain and not has_foreign_members and all(map(is_sampler, steps))

@@ -1,0 +1,53 @@
+"""The measures of one fold's predictions: a row of metrics.csv."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ccsvm.errors import InputError
+from ccsvm.importing import import_object
+from ccsvm.metrics import classification_metrics
+from ccsvm.metrics._foreign import own_metric
+
+_COST_METRICS = ("cost_error", "tuned_cost_error", "savings")
+
+
+def fold_metrics(
+    fit: Any, cases: Mapping[str, np.ndarray], own: Mapping[str, str]
+) -> dict[str, float]:
+    """`fit` has the predictions, and `cases` the weight and true costs of the same rows."""
+    weights, flagged = cases["weight"], fit.flagged == 1
+
+    def cost(decisions: Any) -> float:
+        paid = np.where(decisions, cases["cost_flagged"], cases["cost_passed"])
+        return float(np.average(paid, weights=weights))
+
+    paid, baseline = cost(flagged), min(cost(True), cost(False))
+    savings = (baseline - paid) / abs(baseline) if baseline else np.nan
+    measured = {
+        **classification_metrics(fit.y_true, fit.score, fit.y_pred),
+        **dict(zip(_COST_METRICS, (cost(fit.y_pred == 1), paid, savings), strict=True)),
+        "precision": np.average(fit.y_true, weights=weights * flagged) if flagged.any() else np.nan,
+        "flagged_share": np.average(flagged, weights=weights),
+    }
+    given = (fit.y_true, fit.score, fit.probability, fit.y_pred)
+    return measured | {name: own_metric(import_object(path), *given) for name, path in own.items()}
+
+
+def check_metrics(own: Mapping[str, str]) -> None:
+    """Try a config's own metrics on a few rows, so that a wrong one stops a run at its start."""
+
+    class Example:
+        y_true = y_pred = flagged = np.array([0, 1, 0, 1], np.int8)
+        score = probability = np.array([0.1, 0.6, 0.4, 0.9])
+
+    cases = dict.fromkeys(("weight", "cost_flagged", "cost_passed"), np.ones(4))
+    taken = {"dataset", "method", "repeat", "fold", *fold_metrics(Example, cases, {})}
+    for name, path in own.items():
+        if name in taken:
+            raise InputError(f"config.metrics: {name!r} is already a column of metrics.csv")
+        try:
+            fold_metrics(Example, cases, {name: path})
+        except Exception as error:
+            raise InputError(f"config.metrics.{name}: {path} cannot be used: {error}") from error

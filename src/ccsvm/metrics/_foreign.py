@@ -1,0 +1,14 @@
+"""Calling a metric that a config names."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+
+def own_metric(
+    metric: Callable[..., Any], y_true: Any, score: Any, probability: Any, y_pred: Any
+) -> float:
+    """The name of a metric's second argument says what it takes, as in scikit-learn."""
+    second = list(inspect.signature(metric).parameters)[1]
+    given = score if "score" in second else probability if "prob" in second else y_pred
+    return float(metric(y_true, given))
