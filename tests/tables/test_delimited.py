@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ccsvm.errors import InputError
-from ccsvm.tables import formats, limits, read_chunks, read_table, read_task
+from ccsvm.tables import formats, limits, read_chunks, read_table
+from ccsvm.tables.formats import lines
 
 
 def plain(frame, **options):
@@ -16,9 +17,9 @@ def plain(frame, **options):
 
 
 def with_line(frame, position, line):
-    lines = plain(frame).splitlines()
-    lines.insert(position, line)
-    return "\n".join(lines) + "\n"
+    rows = plain(frame).splitlines()
+    rows.insert(position, line)
+    return "\n".join(rows) + "\n"
 
 
 def grouped_digits(frame, marks):
@@ -31,6 +32,7 @@ RESAVED = {
     "tabs": lambda f: plain(f, sep="\t"),
     "bars": lambda f: plain(f, sep="|"),
     "spaces": lambda f: plain(f, sep=" "),
+    "aligned": lambda f: " " + plain(f, sep=" ").replace("\nC", "  \n  C"),
     "quoted decimal commas": lambda f: plain(f, decimal=","),
     "BOM": lambda f: "\ufeff" + plain(f[f.columns[::-1]]),
     "CRLF": lambda f: plain(f, lineterminator="\r\n"),
@@ -63,16 +65,16 @@ RESAVED = {
 
 
 @pytest.mark.parametrize("form", RESAVED)
-def test_resaved_forms_give_the_values_that_were_saved(form, claims, save):
-    task = read_task(save(RESAVED[form](claims)), "fraud")
-    assert set(task.features) == {"amount", "days late", "region"}
-    for name in task.features:
-        assert task.features[name].tolist() == claims[name].tolist()
-    assert task.y.tolist() == (claims.fraud == "yes").tolist()
+def test_resaved_forms_give_the_values_that_were_saved(form, claims, save, read):
+    task = read(save(RESAVED[form](claims)))
+    assert set(task.data.features) == {"amount", "days late", "region"}
+    for name in task.data.features:
+        assert task.data.features[name].tolist() == claims[name].tolist()
+    assert task.data.y.tolist() == (claims.fraud == "yes").tolist()
     assert (task.positive, task.negative) == ("yes", "no")
 
 
-@pytest.mark.parametrize("form", ["title", "units", "repeated header", "totals"])
+@pytest.mark.parametrize("form", ["title", "units", "empty rows", "repeated header", "totals"])
 def test_every_skipped_line_is_reported(form, claims, save):
     assert len(read_table(save(RESAVED[form](claims))).notes) == 1
     assert read_table(save(claims)).notes == []
@@ -89,9 +91,9 @@ def test_every_skipped_line_is_reported(form, claims, save):
         ("C1,1e400,1,north,no", "'1e400' on line 8 is infinite"),
     ],
 )
-def test_a_bad_line_is_named(line, message, claims, save):
+def test_a_bad_line_is_named(line, message, claims, save, read):
     with pytest.raises(InputError, match=message):
-        read_task(save(with_line(claims, 7, line)), "fraud")
+        read(save(with_line(claims, 7, line)))
 
 
 def test_line_numbers_count_breaks_inside_quotes(save):
@@ -140,12 +142,48 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator, tmp_path_f
     assert [tuple(row.values()) for row in read_table(path).cells.to_pylist()] == rows
 
 
-@pytest.mark.parametrize("rows", [1, 2, 3])
-def test_a_record_may_run_over_the_end_of_a_chunk(rows, save, monkeypatch):
-    monkeypatch.setattr(limits, "_CHUNK_CELLS", 10 * rows)
-    table = read_table(save('a,b\n1,w\n2,"x\n3,y"\n4,"z"\n,\n5,w\nTotal,\n'))
-    assert table.cells["b"].to_pylist() == ["w", "x\n3,y", "z", "w"]
-    assert table.positions.tolist() == [2, 3, 5, 7]
+@pytest.mark.parametrize("characters", range(7, 30, 2))
+def test_a_record_may_run_over_the_end_of_a_block(characters, save, monkeypatch):
+    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", characters)
+    table = read_table(save('a,b\n1,w\n2,"x\n\n3"\n4,"z"\n,\n \n5,"w\n"'))
+    assert table.cells["b"].to_pylist() == ["w", "x\n\n3", "z", "w\n"]
+    assert table.positions.tolist() == [2, 3, 6, 9]
+
+
+@pytest.mark.parametrize("apart", [1, 100])
+@pytest.mark.parametrize("closing", ['7" pipe', 'pipe 7"', '"pipe'])
+def test_two_stray_quotes_swallow_no_rows(closing, apart, claims, save):
+    claims.loc[20, "region"], claims.loc[20 + apart, "region"] = '"big', closing
+    with pytest.raises(InputError, match="line 22 has a quote that is not closed"):
+        read_table(save(plain(claims, sep="\t", quoting=csv.QUOTE_NONE)))
+
+
+@pytest.mark.parametrize("line", [9, 401])
+def test_a_row_shifted_into_the_margin_is_refused(line, claims, save):
+    rows = plain(pd.concat([claims] * 3)).replace("\n", ",\n").splitlines()
+    for index in (line - 1, 440):
+        rows[index] = rows[index].replace(",", ",,", 1)[:-1]
+    with pytest.raises(InputError, match=f"may have shifted.* line {line}, 441;"):
+        read_table(save("\n".join(rows)))
+
+
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [
+        (["x,-,-", "a,1,2", "b,3,4"], 3),
+        (["x,pending,refused", "a,1,2", "b,3,4"], 3),
+        ([",kg,(years)", "a,1,2", "b,3,4"], 2),
+        (["partial,5,2", "partial,3,4", "total,6,"], 3),
+        (["partial,5,2", "partial,3,4", "total,8,6"], 2),
+    ],
+)
+def test_only_units_and_totals_are_taken_from_rows_to_predict(rows, count, save):
+    path = save("\n".join(["loss,mass,age", *rows]))
+    assert len(read_table(path, ["loss", "mass", "age"])) == count
+
+
+def test_one_column_with_decimal_commas(save):
+    assert read_table(save("x\n1,5\n2,5\n"), ["x"]).cells["x"].to_pylist() == ["1,5", "2,5"]
 
 
 def test_chunks_are_bounded_and_add_up(claims, save, monkeypatch):
@@ -157,6 +195,7 @@ def test_chunks_are_bounded_and_add_up(claims, save, monkeypatch):
 
 def test_reading_stops_at_a_limit(claims, save, monkeypatch):
     monkeypatch.setattr(limits, "_CHUNK_CELLS", 400)
+    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 2000)
     path = save(plain(pd.concat([claims] * 3)) + "a ragged line that is never reached\n")
     with pytest.raises(InputError, match="more than 100 rows"):
         read_table(path, max_rows=100)

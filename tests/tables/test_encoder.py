@@ -3,12 +3,18 @@ import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
+from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-from ccsvm.tables import make_encoder
+from ccsvm.decision import encoder
+from ccsvm.decision.encoder import encode_training, fit_encoding
 
 SCALERS = {"unit": MinMaxScaler(), "standard": StandardScaler(), "none": "passthrough"}
+
+
+def plain(frame, scaling):
+    return fit_encoding(frame, None, scaling, gaps=False)
 
 
 @pytest.fixture
@@ -26,25 +32,66 @@ def test_agrees_with_scikit_learn(scaling, frame):
         (OneHotEncoder(drop="if_binary", sparse_output=False), ["region", "fraud"]),
     )
     expected = oracle.fit(frame[:100]).transform(frame[100:])
-    encoded = make_encoder(scaling).fit(frame[:100]).transform(frame[100:][frame.columns[::-1]])
+    encoded = plain(frame[:100], scaling)(frame[100:][frame.columns[::-1]])
     np.testing.assert_allclose(encoded, expected, atol=1e-12)
 
 
 def test_symmetric_spans_minus_one_to_one(frame):
     frame = frame.drop(columns="flat")
-    unit, symmetric = (make_encoder(name).fit_transform(frame) for name in ("unit", "symmetric"))
+    unit, symmetric = (plain(frame, name)(frame) for name in ("unit", "symmetric"))
     np.testing.assert_allclose(symmetric, 2 * unit - 1, atol=1e-12)
 
 
 def test_values_seen_only_in_test_rows_shape_nothing():
     frame = pd.DataFrame({"two": [*"abab", "c", None], "three": [*"xyzx", "w", None]})
     frame = frame.astype("category").assign(late=[np.nan] * 4 + [2, np.nan])
-    encoded = make_encoder("unit").fit(frame[:4]).transform(frame[3:])
+    encoded = plain(frame[:4], "unit")(frame[3:])
     assert encoded.tolist() == [[0, 1, 1, 0, 0], [2, 0.5, 0, 0, 0], [0, 0.5, 0, 0, 0]]
 
 
 def test_only_the_commonest_values_get_a_column():
     values = [*range(200), *range(150, 200)]
-    encoded = make_encoder("unit").fit_transform(pd.DataFrame({"a": pd.Categorical(values)}))
+    frame = pd.DataFrame({"a": pd.Categorical(values)})
+    encoded = plain(frame, "unit")(frame)
     assert encoded.shape == (250, 50)
     assert encoded.sum(axis=1).tolist() == [0] * 150 + [1] * 100
+
+
+def test_a_gap_differs_from_the_median_and_from_a_new_value():
+    frame = pd.DataFrame({"n": [0, 1, np.nan, 2], "c": pd.Categorical(["a", "b", None, "new"])})
+    encoding = fit_encoding(frame[:3], [0, 1, 1], "none", gaps=True)
+    expected = [[0, 1, 0, 0, 0], [1, 0, 1, 0, 0], [0.5, 0, 0, 1, 1], [2, 0, 0, 0, 0]]
+    assert encoding(frame).tolist() == expected
+
+
+def many_valued(signal, rows=6000):
+    random = np.random.default_rng(0)
+    town = random.integers(600, size=rows)
+    y = (random.random(rows) < np.where(town % 2, 0.3 + signal, 0.3 - signal)).astype(np.int8)
+    return pd.DataFrame({"town": pd.Categorical(town.astype(str))}), y
+
+
+@pytest.mark.parametrize(("signal", "auc"), [(0, 0.5), (0.25, 0.78)])
+def test_effects_keep_the_signal_and_are_no_better_on_their_own_rows(signal, auc):
+    frame, y = many_valued(signal)
+    encoding, matrix = encode_training(frame[:4000], y[:4000], "standard", gaps=True)
+    assert roc_auc_score(y[:4000], matrix[:, -1]) == pytest.approx(auc, abs=0.03)
+    assert roc_auc_score(y[4000:], encoding(frame[4000:])[:, -1]) == pytest.approx(auc, abs=0.03)
+
+
+def test_the_labels_of_a_group_do_not_reach_its_own_rows():
+    frame, y = many_valued(0.2)
+    groups = np.arange(6000) // 4
+    before, after = (
+        encode_training(frame, labels, "standard", gaps=True, groups=groups)[1][:, -1]
+        for labels in (y, y ^ (groups == 7))
+    )
+    assert (before == after)[groups == 7].all()
+    assert (before != after).any()
+
+
+def test_a_long_table_gets_fewer_indicators(monkeypatch):
+    monkeypatch.setattr(encoder, "_INDICATOR_CELLS", 30_000)
+    _, matrix = encode_training(*many_valued(0), "standard", gaps=True)
+    assert matrix.shape == (6000, 5 + 1)
+    assert matrix.flags.c_contiguous

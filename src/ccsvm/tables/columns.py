@@ -23,8 +23,9 @@ NUMBER, CATEGORY = "number", "category"
 _FEW = 20
 _SAMPLE = 1000
 _MOST_MIXED_UNITS = 3
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
 _ID_WORDS = {"id", "uuid", "guid", "编号", "序号"}
+_DATE_WORDS = {"date", "datetime", "timestamp", "日期"}
 _SERIAL_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "phone"}
 # What pandas and R call row numbers that were saved without a name.
 _INDEX_NAME = re.compile(r"column 1|unnamed: 0(\.\d+)*|index|level_0|\.\.\.1", re.IGNORECASE)
@@ -166,7 +167,9 @@ def _unusable_numbers(name: str, distinct: np.ndarray, present: int) -> tuple[st
     dense = len(distinct) >= _FEW and np.ptp(distinct) < 2 * present
     if _named(name, _ID_WORDS) or (unique and (dense or _named(name, _SERIAL_WORDS))):
         return _identifier(len(distinct), present, "--numeric")
-    return _DATE if are_packed_dates(distinct) else None
+    # A spreadsheet's count of days, from 1982 to 2050.
+    is_serial = _named(name, _DATE_WORDS) and distinct[0] > 30_000 and distinct[-1] < 55_000
+    return _DATE if is_serial or are_packed_dates(distinct) else None
 
 
 def _unusable_text(name: str, cells: pa.Array) -> tuple[str, str] | None:

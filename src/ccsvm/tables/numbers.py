@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccsvm.tables.text import MISSING, as_text, fold
+from ccsvm.tables.text import MISSING, as_text, simplified
 
 CURRENCY = (
     r"(?:[a-z]{0,2}[$¢-¥฿\u20a0-\u20c0]|usd|eur|gbp|jpy|cny|rmb|chf|cad|aud|nzd|inr|brl|mxn|krw"
@@ -22,7 +22,7 @@ _CLOCK = "h:mm"
 _SAME_UNIT = {"€": "eur", "£": "gbp", "us$": "usd", "₹": "inr"}
 _CELL = re.compile(
     rf"'?(?P<bound>[<>]=?|[≤≥~≈])? ?(?P<signs>[-+(]? ?(?P<before>{CURRENCY})? ?[-+(]?) ?"
-    r"(?P<digits>[\d.,:' ]*\d|(?<=.)-)(?:[.,]-)?\+? ?"
+    r"(?P<digits>[0-9.,:' ]*[0-9]|(?<=.)-)(?:[.,]-)?\+? ?"
     rf"(?P<after>{CURRENCY}|%|(?:°|[^\W\d_])(?:[^\W\d_]|/)*[23]?)? ?(?P<end>[-)]?)"
 )
 _WRITTEN_WITH = {
@@ -179,7 +179,7 @@ def _read_formatted(texts: pa.Array) -> Numbers:
 
 
 def _read_shape(shape: str) -> _Shape:
-    text = fold(shape) if re.search(r"[^\d.,+ ]", shape) else shape.strip()
+    text = simplified(shape)
     if text in MISSING or text == "-":
         # An accounting format pads the dash that it shows for zero; a typed dash is a gap.
         return _Shape(1.0 if shape.startswith(" -  ") else np.nan)

@@ -48,6 +48,8 @@ class Categories:
 
     def coded(self, keys: list[str], index: np.ndarray) -> pd.Categorical:
         """The column `keys[index]`, with the values that are new after the known ones."""
+        if self.values == ["false", "true"]:  # with gaps, these often come back as numbers
+            keys = [{"0": "false", "1": "true"}.get(key, key) for key in keys]
         new = sorted({key for key in keys if key not in self.codes} - MISSING)
         known = {key: code for code, key in enumerate(new, len(self.values))}
         codes = np.array([self.codes.get(key, known.get(key, -1)) for key in keys], dtype=int)
@@ -207,7 +209,7 @@ def stray_note(count: int, example: str) -> str:
 
 
 def _new_note(count: int, example: str) -> str:
-    return f"{counted(count, 'cell')} with a value that is new to the model, such as {example}"
+    return f"{counted(count, 'cell')} with a value new to the model, such as {example}"
 
 
 def _read_feature(table: Table, name: str, feature: Feature, unusable: Unusable) -> Any:

@@ -24,13 +24,17 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
+def simplified(text: str) -> str:
+    plain = tidy(unicodedata.normalize("NFKC", text)).translate(_TYPOGRAPHY)
+    return plain.casefold().removesuffix(".")
+
+
 def fold(text: str) -> str:
     """A key that ignores case, spacing, character width, a final full stop, and 1 against 1.0.
 
     Saved models hold these keys, so a change here needs a new model format.
     """
-    key = tidy(unicodedata.normalize("NFKC", text)).translate(_TYPOGRAPHY).casefold()
-    key = key.removesuffix(".")
+    key = simplified(text)
     whole = _WHOLE_NUMBER.fullmatch(key)
     return whole[1] if whole else key
 

@@ -1,18 +1,21 @@
 """A reader per format. The content of a file decides which, whatever its name."""
 
+import io
 import os
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from ccsvm.errors import InputError
 from ccsvm.tables.formats import arff, delimited, libsvm, parquet, workbook
-from ccsvm.tables.formats.lines import no_rows, text_lines
+from ccsvm.tables.formats.lines import no_rows, split_lines, text_blocks
 from ccsvm.tables.limits import MAX_CELLS
 from ccsvm.tables.table import Table
 
@@ -20,16 +23,21 @@ from ccsvm.tables.table import Table
 def read_chunks(
     path: str | os.PathLike[str], wanted: Sequence[str] = (), encoding: str | None = None
 ) -> Iterator[Table]:
-    """The file's rows, a bounded number at a time. `wanted` columns pick a workbook's sheet."""
-    path, empty = Path(path), True
+    """The file's rows, a bounded number at a time; `-` is standard input.
+
+    The `wanted` columns mark the header, and pick a workbook's sheet.
+    """
+    source, empty = "standard input" if str(path) == "-" else str(path), True
+    marks: dict[str, frozenset[str]] = {}
     try:
-        for chunk in _chunks(path, wanted):
-            empty = False
-            yield chunk
+        with _opened(Path(path)) as stream:
+            for chunk in _chunks(source, stream, wanted, encoding):
+                empty = False
+                yield replace(chunk, marks=marks)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+        raise InputError(f"{source}: cannot be read: {error.strerror or error}") from error
     if empty:
-        raise no_rows(path)
+        raise no_rows(source)
 
 
 def read_table(
@@ -42,7 +50,7 @@ def read_table(
     chunks, rows, width = [], 0, 0
     for chunk in read_chunks(path, wanted, encoding):
         chunks.append(chunk)
-        rows, width = rows + len(chunk), max(width, len(chunk.names))
+        rows, width = rows + len(chunk), max(width, chunk.cells.num_columns)
         if max_rows is not None and rows > max_rows:
             raise chunk.error(f"more than {max_rows:,} rows, the limit for training; use a sample")
         if rows * width > MAX_CELLS:
@@ -53,18 +61,33 @@ def read_table(
     return replace(chunks[-1], cells=cells, positions=positions)
 
 
-def _chunks(path: Path, wanted: Sequence[str]) -> Iterator[Table]:
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path}: this is a folder or a pipe; give a file")
-    with path.open("rb") as file:
-        signature = file.read(4)
+def _opened(path: Path) -> AbstractContextManager[Any]:
+    if str(path) == "-":
+        return nullcontext(sys.stdin.buffer)
+    if path.is_dir():
+        raise InputError(f"{path}: this is a folder; give a file")
+    # Arrow unpacks a file by its suffix, but cannot open a pipe.
+    return io.BufferedReader(pa.input_stream(path)) if path.is_file() else path.open("rb")
+
+
+def _chunks(
+    source: str, stream: Any, wanted: Sequence[str], encoding: str | None
+) -> Iterator[Table]:
+    stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+    signature = stream.peek(4)[:4]
     if signature == parquet.SIGNATURE:
-        return parquet.read(path)
+        is_file = isinstance(stream.raw, pa.OSFile)
+        return parquet.read(source, stream.raw if is_file else pa.BufferReader(stream.read()))
     if signature in workbook.SIGNATURES:
-        return workbook.read(path, wanted)
-    with closing(text_lines(path)) as lines:
-        content = (line for line in map(str.strip, lines) if line and line[0] not in "%#")
-        start = list(islice(content, 20))
+        return workbook.read(source, stream, wanted)
+    blocks = text_blocks(source, stream, encoding)
+    first = next(blocks, "")
+    content = (
+        line for line in map(str.strip, split_lines([first])) if line and line[0] not in "%#"
+    )
+    start, blocks = list(islice(content, 20)), chain([first], blocks)
     if arff.recognises(start):
-        return arff.read(path)
-    return libsvm.read(path) if libsvm.recognises(start) else delimited.read(path)
+        return arff.read(source, split_lines(blocks))
+    if libsvm.recognises(start):
+        return libsvm.read(source, split_lines(blocks))
+    return delimited.read(source, blocks, wanted)

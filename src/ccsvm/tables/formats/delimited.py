@@ -1,124 +1,194 @@
-"""CSV and its relatives.
+"""CSV and its relatives, which Arrow parses a block of lines at a time."""
 
-Python's csv module defines what is read, since it alone tells where a fault is. Arrow's parser,
-which is ten times faster, takes the batches of lines that the two must read alike.
-"""
-
-import csv
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
-from dataclasses import replace
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, islice
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from ccsvm.errors import InputError
 from ccsvm.tables.formats.grid import Grid
 from ccsvm.tables.formats.header import SAMPLE_RECORDS, Record
-from ccsvm.tables.formats.lines import batches, text_lines
-from ccsvm.tables.limits import chunk_rows
-from ccsvm.tables.table import Table
+from ccsvm.tables.formats.lines import check_width, split_lines
+from ccsvm.tables.limits import MAX_LINE_CHARACTERS, chunk_rows
+from ccsvm.tables.table import Table, spelling
 
 # Commas come last, so that they lose a tie: they may be decimal marks.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
+_QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
+_SURELY_ROWS = 5
 
 
-def read(path: Path) -> Iterator[Table]:
-    with closing(text_lines(path)) as lines:
-        separator = _find_separator(list(islice(filter(str.strip, lines), SAMPLE_RECORDS)))
+@dataclass(frozen=True)
+class _Block:
+    """The complete records of some text, whose lines are counted from 0.
+
+    Attributes:
+        cells, starts: the records that have the expected width, and their first lines.
+        ragged: the first line, width and text of each other record.
+        long: the first line and the text of each record that spans several lines.
+        used, rest: how many lines the records take, and the text of one with an open quote.
+    """
+
+    cells: pa.Table
+    starts: np.ndarray
+    ragged: list[tuple[int, int, str]]
+    long: list[tuple[int, str]]
+    used: int
+    rest: str
+
+
+def read(source: str, blocks: Iterator[str], wanted: Sequence[str]) -> Iterator[Table]:
+    first = next(blocks)
+    start = "".join(islice(filter(str.strip, split_lines([first])), SAMPLE_RECORDS))
+    separator = _find_separator(start, wanted)
     name = f"text separated by {_SEPARATORS.get(separator, 'spaces')}"
-    with closing(text_lines(path)) as lines:
-        grid = Grid(path, name, "line", _Parser(path, separator, position=1).records(lines))
-    for table in grid.data(_tables(path, separator, grid)):
+    grid = Grid(source, name, "line", _first_records(source, first, separator), wanted)
+    body = first[sum(map(len, islice(split_lines([first]), grid.start - 1))) :]
+    for table in grid.data(_tables(source, chain([body], blocks), separator, grid)):
         yield replace(table, separator=separator)
 
 
-def _tables(path: Path, separator: str, grid: Grid) -> Iterator[Table]:
-    parser = _Parser(path, separator, grid.start)
-    lines = islice(text_lines(path), grid.start - 1, None)
-    for batch in batches(lines, chunk_rows(len(grid.names))):
-        start, stop = parser.position, parser.position + len(batch)
-        if (cells := _regular_cells(batch, separator, grid.names)) is None:
-            # The batch's last record may run on into the following lines.
-            yield grid.table_of(parser.records(chain(batch, lines), stop))
-        else:
-            parser.position = stop
-            yield grid.table(cells, np.arange(start, stop))
+def _first_records(source: str, text: str, separator: str) -> list[Record]:
+    for count in (2 * SAMPLE_RECORDS, None):
+        block = _parse("".join(islice(split_lines([text]), count)), separator, 1)
+        if len(block.ragged) > 2:
+            break
+    if block.rest and len(block.ragged) + len(block.cells) < 2:
+        raise _open_quote(source, 1 + block.used)
+    check_width(source, max((width for _, width, _ in block.ragged), default=1))
+    singles = zip(block.starts.tolist(), block.cells[0].to_pylist(), strict=True)
+    records = [(line, [cell]) for line, cell in singles]
+    records += _split(block.ragged[: 2 * SAMPLE_RECORDS], separator)
+    return [(1 + line, cells) for line, cells in sorted(records)]
 
 
-def _regular_cells(lines: list[str], separator: str, names: list[str]) -> pa.Table | None:
-    """The cells, if each line is one full record and no quoted field follows a space."""
-    text = "".join(lines)
-    if separator == " " or ' "' in text:
-        return None
-    try:
-        cells = pyarrow.csv.read_csv(
-            pa.BufferReader(content := text.encode()),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content)),
-            pyarrow.csv.ParseOptions(delimiter=separator),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        return None
-    is_regular = len(cells) == len(lines) and "\n" not in cells[names[-1]][-1].as_py()
-    return cells if is_regular else None
+def _tables(source: str, texts: Iterator[str], separator: str, grid: Grid) -> Iterator[Table]:
+    line, rest, step = grid.start, "", chunk_rows(grid.width)
+    for text in texts:
+        block = _parse(rest + text, separator, grid.width)
+        if (stray := _stray_quote(block.long, separator, grid.width)) is not None:
+            raise _open_quote(source, line + stray)
+        if block.long:
+            grid.note("quoted cells span several lines", line + block.long[0][0])
+        table = grid.table(block.cells, line + block.starts)
+        ragged = sorted(_split(block.ragged, separator))
+        if len(others := grid.table_of((line + start, cells) for start, cells in ragged)):
+            order = np.argsort(positions := np.concatenate([table.positions, others.positions]))
+            cells = pa.concat_tables([table.cells, others.cells]).take(order)
+            table = grid.table(cells, positions[order])
+        for start in range(0, len(table), step):
+            rows = slice(start, start + step)
+            yield replace(table, cells=table.cells[rows], positions=table.positions[rows])
+        line, rest = line + block.used, block.rest
+        if len(rest) > MAX_LINE_CHARACTERS:
+            break
+    if rest:
+        raise _open_quote(source, line)
 
 
-class _Parser:
-    """`position` is the line on which the next record starts."""
+def _parse(text: str, separator: str, width: int) -> _Block:
+    text, names = _without_padding(text, separator), list(map(str, range(width)))
+    ragged: list[pyarrow.csv.InvalidRow] = []
 
-    def __init__(self, path: Path, separator: str, position: int) -> None:
-        self._path, self._separator, self.position = path, separator, position
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        ragged.append(row)
+        return "skip"
 
-    def records(self, lines: Iterable[str], stop: float = np.inf) -> Iterator[Record]:
-        """The records that start before line `stop`."""
-        consumed: list[str] = []
+    # The added empty line is the last record, unless an open quote takes it in.
+    content = (text + "\n").encode()
+    cells = pyarrow.csv.read_csv(
+        pa.BufferReader(content),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+        ),
+    )
+    regular = np.ones(len(cells) + len(ragged), dtype=bool)
+    regular[[row.number - 1 for row in ragged]] = False
+    spans, texts = np.ones(len(regular), dtype=int), []
+    if '"' in text and len(regular) != content.count(b"\n"):
+        spans[regular] += sum(pc.count_substring(each, "\n").to_numpy() for each in cells.columns)
+        spans[~regular] += np.array([row.text.count("\n") for row in ragged], dtype=int)
+        texts = list(split_lines([text]))
+    starts = np.cumsum(spans) - spans
+    kept, long = starts[:-1][regular[:-1]], np.flatnonzero(spans[:-1] > 1)
+    return _Block(
+        cells[: len(kept)],
+        kept,
+        [(starts[r.number - 1], r.actual_columns, r.text) for r in ragged if r.number < len(spans)],
+        [(starts[index], "".join(texts[starts[index] : starts[index + 1]])) for index in long],
+        int(starts[-1]),
+        "".join(texts[starts[-1] :]),
+    )
 
-        def remembered() -> Iterator[str]:
-            for line in lines:
-                consumed.append(line)
-                yield line
 
-        try:
-            for cells in _split(remembered(), self._separator):
-                if len(consumed) > 1:
-                    # Lenient parsing allows a space after a quote, but would let a quote that
-                    # was left open swallow rows.
-                    next(_split(consumed, self._separator, strict=True))
-                yield self.position, cells
-                self.position += len(consumed)
-                consumed.clear()
-                if self.position >= stop:
-                    return
-        except csv.Error as error:
-            raise InputError(
-                f"{self._path}: line {self.position} has a quote that is not closed, "
-                f"or too long a field ({error})"
-            ) from error
+def _split(ragged: list[tuple[int, int, str]], separator: str) -> Iterator[Record]:
+    by_width = defaultdict(list)
+    for line, width, text in ragged:
+        by_width[width].append((line, text))
+    for width, records in by_width.items():
+        block = _parse("".join(f"{text}\n" for _, text in records), separator, width)
+        rows = zip(*(column.to_pylist() for column in block.cells.columns), strict=True)
+        yield from ((int(line), list(row)) for (line, _), row in zip(records, rows, strict=True))
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
-    if separator == " ":
-        lines = (f"{line.strip()}\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _without_padding(text: str, separator: str) -> str:
+    """Drop the spaces that align columns, and those that would hide a field's opening quote."""
+    field = rf"(?<![^{separator}\n])"
+    if separator == " " and (text.startswith(" ") or re.search("[ \n] | \n", text)):
+        return re.sub(rf"{field}({_QUOTED})| +(?=\n)|{field} +", r"\1", text)
+    if separator != " " and '"' in text and (f'{separator} "' in text or '  "' in text):
+        return re.sub(rf"{field} *({_QUOTED})", r"\1", text)
+    return text
 
 
-def _find_separator(lines: list[str]) -> str:
+def _stray_quote(long: list[tuple[int, str]], separator: str, width: int) -> int | None:
+    """The line of a quote that was not meant to open a cell, and has swallowed rows."""
+    field = rf'(?:{_QUOTED} *|(?!")[^{separator}\n]*)'
+    well_formed = re.compile(rf"{field}(?:[{separator}]{field})*\n")
+    suspects = []
+    for line, text in long:
+        counts = [each.count(separator) for each in text.split("\n") if each.strip()]
+        rows = counts.count(width - 1)
+        if not well_formed.fullmatch(text) or rows >= max(_SURELY_ROWS, 0.8 * len(counts)):
+            return line
+        if rows == len(counts) > 1:
+            suspects.append(line)
+    # Where cells often span lines, a few will look like rows by chance.
+    return suspects[0] if 2 * len(suspects) > len(long) else None
+
+
+def _open_quote(source: str, line: int) -> InputError:
+    return InputError(
+        f"{source}: line {line} has a quote that is not closed on that line, and would swallow "
+        "the rows below; remove it, or quote the whole cell and double the quotes inside"
+    )
+
+
+def _find_separator(text: str, wanted: Sequence[str]) -> str:
     """The one that splits most lines into the same number of fields."""
-    agreement = {separator: _agreement(lines, separator) for separator in _SEPARATORS}
+    if [spelling(text.partition("\n")[0])] == [spelling(name) for name in wanted]:
+        return "\t"  # one column, whose commas are no separators
+    agreement = {separator: _agreement(text, separator) for separator in _SEPARATORS}
     best = max(agreement, key=agreement.__getitem__)
     if agreement[best]:
         return best
-    return " " if _agreement(lines, " ") == len(lines) else ","
+    return " " if _agreement(text, " ") == text.count("\n") else ","
 
 
-def _agreement(lines: list[str], separator: str) -> int:
-    widths: Counter[int] = Counter()
-    with suppress(csv.Error):  # a wrong separator can make any quote look unclosed
-        widths.update(len(cells) for cells in _split(lines, separator))
-    unsplit = widths.pop(1, 0)
-    return max(widths.values()) if widths and 4 * widths.total() >= unsplit else 0
+def _agreement(text: str, separator: str) -> int:
+    block = _parse(text, separator, 1)
+    widths = Counter(width for _, width, _ in block.ragged)
+    return max(widths.values()) if widths and 4 * widths.total() >= len(block.cells) else 0

@@ -1,11 +1,14 @@
 """Finding the header among the titles, export details and units that surround it."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ccsvm.tables.numbers import lenient_values
+from ccsvm.tables.numbers import CURRENCY, lenient_values
+from ccsvm.tables.table import spelling
 from ccsvm.tables.text import MISSING, fold
 
 # The line or row where it starts, and its cells.
@@ -14,6 +17,10 @@ Record = tuple[int, list[str]]
 SAMPLE_RECORDS = 200
 _MOST_TITLE_ROWS = 50
 _SAMPLE_COLUMNS = 200
+_UNIT = re.compile(
+    rf"[(\[].+[)\]]|.*(\w/\w|[%°]).*|(in )?({CURRENCY}|[kcmμn]?[glmswv][23]?|h|hz|k?pa|bpm|mmhg|in"
+    r"|(year|yr|month|week|day|hour|hr|minute|min|second|sec|lb|unit|count|point|euro|dollar)s?)"
+)
 
 
 @dataclass(frozen=True)
@@ -25,8 +32,12 @@ class Header:
     has_units: bool
 
 
-def find_header(records: list[Record]) -> Header:
-    """The fullest record above the first one that resembles those further down."""
+def find_header(records: list[Record], wanted: Sequence[str]) -> Header:
+    """The fullest record above the first one that resembles those further down.
+
+    Records with the `wanted` names go first. Several names are proof, so that the rows to
+    predict have no say in where their header is.
+    """
     width = min(max(len(cells) for _, cells in records), _SAMPLE_COLUMNS)
     text = np.array(
         [[c.strip() for c in cells[:width]] + [""] * (width - len(cells)) for _, cells in records],
@@ -48,17 +59,22 @@ def find_header(records: list[Record]) -> Header:
         names = set(text[row][filled[row] & used])
         return len(names), len(cells) == len(typical_cells), not cells[0].startswith("#")
 
-    index = max(range(min(first_data, _MOST_TITLE_ROWS)), key=suitability, default=0)
-    if 2 * filled[index].sum() <= used.sum() and first_data < len(records):
+    names, proven = {spelling(name) for name in wanted}, len(wanted) > 1
+    top = records[: _MOST_TITLE_ROWS if proven else min(first_data + 1, _MOST_TITLE_ROWS)]
+    named = [row for row, (_, cells) in enumerate(top) if names and _has_names(cells, names)]
+    index = max(named or range(min(first_data, _MOST_TITLE_ROWS)), key=suitability, default=0)
+    if named and proven:
+        index = named[0]
+    elif 2 * filled[index].sum() <= used.sum() and first_data < len(records):
         index = first_data  # only titles lie above, so the names are numbers or absent
     is_data = index == first_data and not _could_be_names(values[index], recurring[index])
     below = index + 1
     has_units = (
         below < first_data < len(records)
         and not (typical[below] | numeric[below]).any()
-        and _could_be_units(text[below, numeric_columns].tolist())
+        and _could_be_units(text[below, numeric_columns].tolist(), strict=proven)
     )
-    return Header(index, bool(is_data), bool(has_units))
+    return Header(index, bool(is_data and not (named and proven)), bool(has_units))
 
 
 def _recurring(text: np.ndarray) -> np.ndarray:
@@ -71,10 +87,15 @@ def _recurring(text: np.ndarray) -> np.ndarray:
     return recurring
 
 
-def _could_be_units(cells: list[str]) -> bool:
-    """Words under several numeric columns, other than those that stand for a missing value."""
-    absent = MISSING | {"unknown", "missing", "none"}
-    return sum(fold(cell) not in absent for cell in cells) > 1
+def _has_names(cells: list[str], names: set[str]) -> bool:
+    return len(cells) >= len(names) and names <= set(map(spelling, cells))
+
+
+def _could_be_units(cells: list[str], strict: bool) -> bool:
+    """Words under numeric columns. Rows to predict have no label to tell them from such a row."""
+    words = [key for key in map(fold, cells) if key not in MISSING | {"-"}]
+    units = [word for word in words if _UNIT.fullmatch(word)]
+    return 2 * len(units) >= len(words) > 0 or (not strict and len(set(words)) > 1)
 
 
 def _could_be_names(values: np.ndarray, recurring: np.ndarray) -> bool:

@@ -1,17 +1,16 @@
 """LIBSVM's sparse text. A column is named by its index as written, so files agree on names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from ccsvm.errors import InputError
-from ccsvm.tables.formats.lines import batches, check_width, text_lines
+from ccsvm.tables.formats.lines import batches, check_width
 from ccsvm.tables.limits import chunk_rows
 from ccsvm.tables.table import Table
 
@@ -26,13 +25,13 @@ def recognises(first_lines: list[str]) -> bool:
     return has_pairs and first_lines[0][0] in "+-.0123456789"
 
 
-def read(path: Path) -> Iterator[Table]:
-    stripped = (line.partition("#")[0].strip() for line in text_lines(path))
+def read(source: str, text: Iterable[str]) -> Iterator[Table]:
+    stripped = (line.partition("#")[0].strip() for line in text)
     numbered = ((position, line) for position, line in enumerate(stripped, 1) if line)
     for batch in batches(numbered, _LINES_AT_ONCE):
-        matrix = _parse(path, batch)
+        matrix = _parse(source, batch)
         first = 0 if (matrix.indices == 0).any() else 1
-        check_width(path, matrix.shape[1] - first)
+        check_width(source, matrix.shape[1] - first)
         step = chunk_rows(matrix.shape[1])
         for start in range(0, len(batch), step):
             positions, lines = zip(*batch[start : start + step], strict=True)
@@ -40,7 +39,7 @@ def read(path: Path) -> Iterator[Table]:
             columns = {_TARGET: [line.split(maxsplit=1)[0] for line in lines]}
             columns |= {str(index): dense[:, index] for index in range(first, dense.shape[1])}
             cells = pa.table(columns)
-            yield Table(str(path), NAME, cells, np.array(positions), target=_TARGET)
+            yield Table(source, NAME, cells, np.array(positions), target=_TARGET)
 
 
 def join(parts: list[pa.Table]) -> pa.Table:
@@ -60,7 +59,7 @@ def _select(cells: pa.Table, indices: list[str]) -> pa.Table:
     return pa.table({name: cells[name] if name in present else zeros for name in names})
 
 
-def _parse(path: Path, batch: list[tuple[int, str]]) -> Any:
+def _parse(source: str, batch: list[tuple[int, str]]) -> Any:
     from sklearn.datasets import load_svmlight_file  # deferred: it takes a second to import
 
     text = "\n".join(line for _, line in batch)
@@ -68,6 +67,6 @@ def _parse(path: Path, batch: list[tuple[int, str]]) -> Any:
         return load_svmlight_file(BytesIO(text.encode()), zero_based=True)[0]
     except (ValueError, OverflowError) as error:
         if len(batch) > 1:  # the library names no line, so find it by halving
-            _parse(path, batch[: len(batch) // 2])
-            _parse(path, batch[len(batch) // 2 :])
-        raise InputError(f"{path}: line {batch[0][0]} is not valid LIBSVM: {error}") from error
+            _parse(source, batch[: len(batch) // 2])
+            _parse(source, batch[len(batch) // 2 :])
+        raise InputError(f"{source}: line {batch[0][0]} is not valid LIBSVM: {error}") from error
