@@ -1,5 +1,13 @@
-# Sourced by check.sh inside its own namespaces: a one-node Slurm whose files are all in $1.
-cluster=$1
+# Sourced first by a script that needs Slurm. It starts that script again in its own namespaces,
+# beside a one-node cluster that ends with it, and leaves it in an empty folder.
+# Needs root, and from Debian: slurmctld slurmd slurm-client slurmdbd munge mariadb-server iproute2
+
+# slurmdbd listens on every interface, so everything runs where there is only loopback.
+if [[ -z ${IN_NAMESPACE:-} ]]; then
+    IN_NAMESPACE=1 exec unshare --net --mount "$0" "$@"
+fi
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cluster=$(mktemp -d)
 daemons=()
 
 daemon() {
@@ -8,14 +16,17 @@ daemon() {
 }
 
 stop_cluster() {
+    [[ -z ${workflow:-} ]] || kill -KILL "$workflow" 2>/dev/null || true
     timeout 10 scancel --me 2>/dev/null || true
     for pid in "${daemons[@]}"; do
         kill "$pid" 2>/dev/null && wait "$pid" || true
     done
+    umount /etc/slurm || true
+    rm -rf "$cluster"
 }
 
 wait_until() {
-    for _ in $(seq 300); do
+    for _ in $(seq 1000); do
         timeout 10 "$@" >/dev/null 2>&1 && return
         sleep 0.3
     done
@@ -34,7 +45,8 @@ SlurmUser=root
 AuthInfo=socket=$munge
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
 ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
+TaskPlugin=task/affinity
+MinJobAge=${MIN_JOB_AGE:-300}
 MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
@@ -66,7 +78,7 @@ start_cluster() {
     ip link set lo up
     # Slurm resolves no address, not even 127.0.0.1, on a host that has only that one.
     ip address add 127.0.0.2/8 dev lo
-    mkdir "$cluster"/{etc,state,spool}
+    mkdir "$cluster"/{etc,state,spool,work}
     # Jobs read /etc/slurm whatever SLURM_CONF says. Only this mount namespace sees the change.
     mount --bind "$cluster/etc" /etc/slurm
     write_configuration
@@ -86,3 +98,7 @@ start_cluster() {
     daemon slurmd -D
     wait_until sh -c 'sinfo --noheader --format=%t | grep -x idle'
 }
+
+trap stop_cluster EXIT
+start_cluster
+cd "$cluster/work"

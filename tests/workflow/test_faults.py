@@ -102,12 +102,17 @@ def test_ctrl_c_is_named_and_the_run_resumes(empty):
     (empty.path / "mine.yaml").write_text(json.dumps(empty.config))
     command = [sys.executable, "-Pc", "import sys, ccsvm.cli; sys.exit(ccsvm.cli.main())", "run"]
     command += ["--configfile", "mine.yaml", "--", "results/metrics.csv"]
+
+    def as_in_a_terminal():
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     with subprocess.Popen(
-        command, cwd=empty.path, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command, cwd=empty.path, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal
     ) as process:
         while process.poll() is None and not (empty.path / "fitting").exists():
             time.sleep(0.05)
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+        os.killpg(process.pid, signal.SIGINT)
         output = process.communicate(timeout=60)[1]
     assert process.returncode == 130, output
     assert "was interrupted" in output.splitlines()[-1]

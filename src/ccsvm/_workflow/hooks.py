@@ -90,8 +90,9 @@ class _Execution:
             stop_workers()
             raise KeyboardInterrupt
 
-        if threading.current_thread() is threading.main_thread():
-            previous = signal.signal(signal.SIGINT, interrupt)
+        previous = signal.getsignal(signal.SIGINT)
+        if previous != signal.SIG_IGN and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, interrupt)
             self._cleanup.callback(signal.signal, signal.SIGINT, previous)
 
     def _start(self) -> None:
