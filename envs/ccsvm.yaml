@@ -2,7 +2,6 @@
 # Python is not listed: Snakemake adds its own version, since jobs run on its interpreter.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - matplotlib-base =3.11.2
   - numba =0.68.0
