@@ -34,6 +34,7 @@ noise:
 
 figures: {}
 report_time: false
+leaderboard: {}
 # The experiment that gives each part of the evidence on the paper's claims.
 paper:
   main: default
@@ -50,4 +51,5 @@ download_timeout: 30
 download_attempts: 5
 
 max_training_rows: null
+max_test_rows: null
 job_per_fold_from_rows: 10000

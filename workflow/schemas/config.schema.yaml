@@ -107,8 +107,21 @@ properties:
   paper:
     description: Which experiment gives each part of the evidence on the paper's claims.
     type: object
-    propertyNames: {enum: [main, extended, ablation, noise, highdim, highdim_scale, published]}
+    propertyNames: {enum: [main, extended, ablation, noise, highdim, highdim_scale, published, suite, suite_noise]}
     additionalProperties: {$ref: "#/$defs/name"}
+  leaderboard:
+    description: Further views of the ranking of many methods.
+    type: object
+    additionalProperties: false
+    properties:
+      families:
+        description: Groups of methods, by title, whose costs are compared.
+        type: object
+        additionalProperties: {type: array, minItems: 1, items: {type: string}}
+      developed_on:
+        description: Data sets that shaped a method; ranks are also given without them.
+        type: array
+        items: {type: string}
   protocol:
     description: How catalogued data sets are treated.
     $ref: "#/$defs/protocol"
@@ -126,9 +139,11 @@ properties:
         uniqueItems: true
         items: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 0.5}
   mirror:
-    description: A folder or URL with <source>/<file>, used in place of UCI and OpenML.
-    type: [string, "null"]
+    description: A folder or URL with <source>/<file>, or several, used in place of the publishers.
+    type: [string, array, "null"]
     minLength: 1
+    minItems: 1
+    items: {type: string, minLength: 1}
   force_download:
     description: Fetch the bundled data sets too.
     type: boolean
@@ -142,6 +157,10 @@ properties:
     minimum: 1
   max_training_rows:
     description: A larger training part is sampled down to about this many rows.
+    type: [integer, "null"]
+    minimum: 50
+  max_test_rows:
+    description: A larger test part is sampled down to about this many rows.
     type: [integer, "null"]
     minimum: 50
   job_per_fold_from_rows:

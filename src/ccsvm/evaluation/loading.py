@@ -1,5 +1,6 @@
 """Stage: a catalogued set as rows of two classes."""
 
+import gzip
 import io
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from ccsvm.files import file_checksum
 from ccsvm.paper.catalog import CatalogTask, Layout
 from ccsvm.tables.dataset import Dataset
 
-_SEPARATORS = {"comma": ",", "whitespace": r"\s+"}
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "whitespace": r"\s+"}
 
 
 def load_catalogued(raw: list[str], task: str, settings: dict[str, Any]) -> None:
@@ -42,14 +43,18 @@ def read_catalogued(paths: list[str], layout: Layout, task: CatalogTask) -> tupl
             f"{task.title} has {y.sum()} positive and {len(y) - y.sum()} negative rows, but the "
             f"catalogue says {task.positives} and {task.negatives}"
         )
+    group = layout.group_column
+    groups = None if group is None else pd.factorize(table.loc[kept, group])[0]
     features = table[kept].drop(columns=layout.drop_columns)
     kinds = {name: "category" if name in layout.categorical_columns else float for name in features}
     features = features.astype(kinds).add_prefix("x").reset_index(drop=True)
-    return Dataset(features, y), ", ".join(sorted(labels[positive].unique()))
+    return Dataset(features, y, groups), ", ".join(sorted(labels[positive].unique()))
 
 
 def _read_raw(path: str, layout: Layout) -> pd.DataFrame:
-    lines = Path(path).read_text(encoding="utf-8").splitlines()[layout.header_lines :]
+    content = Path(path).read_bytes()
+    text = (gzip.decompress(content) if path.endswith(".gz") else content).decode()
+    lines = text.splitlines()[layout.header_lines :]
     # The ARFF and KEEL copies of a set differ from its raw file only by such header lines.
     data = "\n".join(line for line in lines if not line.startswith(("@", "%")))
     return pd.read_csv(
@@ -57,6 +62,7 @@ def _read_raw(path: str, layout: Layout) -> pd.DataFrame:
         sep=_SEPARATORS[layout.separator],
         header=None,
         dtype=dict.fromkeys([layout.label_column, *layout.categorical_columns], str),
-        na_values=["?"],
+        na_values=["?", "", "NA"],
+        skipinitialspace=True,
         keep_default_na=False,
     )

@@ -9,11 +9,14 @@ from ccsvm.paths import read_project_yaml
 
 @dataclass(frozen=True)
 class RawFile:
-    """One file of a source. `equivalents` are other files, by checksum, with the same rows."""
+    """One file of a source. `equivalents` are other files, by checksum, with the same rows.
+
+    A `packed` file is served compressed, under that further suffix; True stands for ".Z".
+    """
 
     name: str
     sha256: str
-    packed: bool = False
+    packed: bool | str = False
     equivalents: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -22,7 +25,7 @@ class RawFile:
 
     @property
     def served_name(self) -> str:
-        return f"{self.name}.Z" if self.packed else self.name
+        return self.name + (".Z" if self.packed is True else self.packed or "")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class CatalogTask:
 
 @dataclass(frozen=True)
 class Layout:
-    """How the lines of a source's files are read."""
+    """How the lines of a source's files are read. Rows that share `group_column` share a fold."""
 
     separator: str
     features: int
@@ -48,6 +51,7 @@ class Layout:
     header_lines: int = 0
     drop_columns: list[int] = field(default_factory=list)
     categorical_columns: list[int] = field(default_factory=list)
+    group_column: int | None = None
 
 
 @dataclass(frozen=True)
