@@ -4,16 +4,21 @@ from html import unescape
 import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.image import imread
 
-from ccsvm.reporting.boundary import fit_boundary_example
+from ccsvm.errors import InputError
+from ccsvm.paper import contents as paper
+from ccsvm.paper.boundary import fit_boundary_example
+from ccsvm.paper.figures import draw_overview
+from ccsvm.paper.outputs import write_report
+from ccsvm.plotting import print_style
 from ccsvm.reporting.contents import CAPTIONS
 from ccsvm.reporting.curves import write_curves
-from ccsvm.reporting.figures import draw_overview, draw_set_figures
+from ccsvm.reporting.figures import draw_set_figures
 from ccsvm.reporting.figures.canvas import Canvas, pages
-from ccsvm.reporting.figures.curves import set_figure
-from ccsvm.reporting.figures.rankings import quality_against_time
+from ccsvm.reporting.figures.curves import set_figures
+from ccsvm.reporting.figures.rankings import critical_difference, quality_against_time
 from ccsvm.reporting.figures.styles import line_styles
-from ccsvm.reporting.report import write_report
 
 TITLE = r"<script>$\x$</script>"
 LABEL = r"_mine $\x$"
@@ -31,12 +36,12 @@ def own(experiment, own_file, tmp_path_factory):
 def test_every_kind_of_figure_is_drawn_and_reported(experiment, tmp_path):
     methods = ["svm", "ccs_svm", "auto_svm"]
     sets = ["a", "b", "a--labels-10", "b--labels-10"]
-    experiment(tmp_path, sets, methods, lambda _, m: len(m) / 4, name="modern")
+    experiment(tmp_path, sets, methods, lambda _, m: len(m) / 4, report_time=True)
     write_curves(tmp_path)
     fit_boundary_example(tmp_path / "boundary.parquet")
     draw_overview(tmp_path, tmp_path / "boundary.parquet")
     write_report(tmp_path)
-    kinds = set(CAPTIONS) - {"cost_curve"}
+    kinds = {*CAPTIONS, *paper.CAPTIONS} - {"cost_curve"}
     assert {path.stem for path in tmp_path.glob("figures/overview/*.pdf")} == kinds
     page = (tmp_path / "report.html").read_text("utf-8")
     assert page.count('src="data:image/png') == len(kinds)
@@ -51,7 +56,6 @@ def test_a_users_report_leads_with_the_decision_and_keeps_names_as_text(own):
     assert "<script" not in page
     assert TITLE in unescape(page)
     assert page.index(f"{LABEL} costs least") < page.index("<table")
-    assert "paper" not in page
 
 
 def test_figures_keep_names_as_text_and_their_bytes_on_a_rerun(own):
@@ -61,12 +65,12 @@ def test_figures_keep_names_as_text_and_their_bytes_on_a_rerun(own):
         runs.append({path: path.read_bytes() for path in own.folder.glob("figures/*/claims.*")})
     assert len(runs[0]) == 6
     assert runs[0] == runs[1]
-    figure = set_figure(Canvas(own), "roc", "claims")
+    ((_, figure),) = set_figures(Canvas(own), "roc")
     assert figure.axes[0].get_title() == TITLE
     assert [text.get_text() for text in figure.legends[0].get_texts()] == [LABEL]
 
 
-def test_timings_appear_only_in_the_experiment_about_speed(own):
+def test_timings_appear_only_if_the_config_asks(own):
     assert quality_against_time(Canvas(own)) == []
 
 
@@ -77,4 +81,46 @@ def test_a_method_keeps_its_colour_and_a_new_one_takes_a_free_colour():
 
 
 def test_many_data_sets_spread_evenly_over_pages():
-    assert [len(page) for page in pages(list(map(str, range(42))))] == [14, 14, 14]
+    assert [len(page) for page in pages(list(map(str, range(42))), 20)] == [14, 14, 14]
+
+
+def test_a_set_has_the_same_figures_whatever_was_drawn_before_it(experiment, tmp_path):
+    drawn = []
+    for sets in (["a", "b"], ["b"]):
+        folder = experiment(
+            tmp_path / sets[0], sets, ["svm"], lambda d, _: 1 + 2 * (d == "b")
+        ).folder
+        write_curves(folder)
+        draw_set_figures(folder)
+        drawn.append([path.read_bytes() for path in sorted(folder.glob("figures/*/b.png"))])
+    assert len(drawn[0]) == 3
+    assert drawn[0] == drawn[1]
+
+
+def test_the_config_sets_width_font_and_style(experiment, tmp_path):
+    (style := tmp_path / "journal.mplstyle").write_text("axes.facecolor: ff0000")
+    options = {"width": 5.5, "font": "DejaVu Serif", "font_size": 7, "style": str(style)}
+    write_curves(experiment(tmp_path, ["a"], ["svm"], lambda *_: 1, figures=options).folder)
+    draw_set_figures(tmp_path)
+    image = imread(tmp_path / "figures/cost_curve/a.png")
+    assert image.shape[1] == 5.5 * 200
+    assert (image[..., :3] == [1, 0, 0]).all(axis=2).mean() > 0.2
+    assert b"DejaVuSerif" in (tmp_path / "figures/cost_curve/a.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("option", ["font", "style"])
+def test_an_unknown_font_or_style_is_named(option):
+    with pytest.raises(InputError, match="'nonesuch'"), print_style(**{option: "nonesuch"}):
+        pass
+
+
+def test_of_many_methods_the_reference_and_the_best_are_named(experiment, tmp_path):
+    methods = [f"m{number}" for number in range(12)]
+    results = experiment(tmp_path, ["a", "b"], methods, lambda _, m: int(m[1:]) / 3, reference="m0")
+    write_curves(tmp_path)
+    canvas = Canvas(results)
+    _, figure = next(set_figures(canvas, "roc"))
+    names = [text.get_text() for text in figure.legends[0].get_texts()]
+    assert names == ["m0", *methods[-5:], "Other methods"]
+    (ranks,) = critical_difference(canvas, "auc")
+    assert [label.get_text() for label in ranks.axes[0].get_yticklabels()] == methods[::-1]

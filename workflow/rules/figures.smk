@@ -1,6 +1,10 @@
 FIGURES = f"{RESULTS}/figures"
 SET_FIGURE = f"{FIGURES}/{{kind}}/{{dataset}}.{{to}}"
 BOUNDARY_EXAMPLE = f"{WORK}/boundary_example.parquet"
+DECISION_FIGURES = [f"{FIGURES}/decision"] if OF_OWN_FILES else []
+EXPLAINS_PAPER = paper.CCS in study.methods and not OF_OWN_FILES
+STYLE_FILE = [path for path in [study.config["figures"].get("style", "")] if Path(path).is_file()]
+CAPTIONS = contents.CAPTIONS | contents.DECISION_CAPTIONS | paper.CAPTIONS
 
 
 rule figures:
@@ -13,6 +17,7 @@ rule figures:
             to=contents.FIGURE_FORMATS,
         ),
         f"{FIGURES}/overview",
+        DECISION_FIGURES,
 
 
 rule fit_boundary_example:
@@ -23,9 +28,9 @@ rule fit_boundary_example:
         f"{LOGS}/fit_boundary_example.log",
     localrule: True
     params:
-        code=source_hash("reporting/boundary.py"),
+        code=source_hash("paper/boundary.py"),
     run:
-        run_job("ccsvm.reporting.boundary.fit_boundary_example", log, {}, 1, destination=output[0])
+        run_job("ccsvm.paper.boundary.fit_boundary_example", log, {}, 1, destination=output[0])
 
 
 rule draw_set_figures:
@@ -33,6 +38,7 @@ rule draw_set_figures:
     input:
         **rules.aggregate.output,
         curves=CURVES,
+        style=STYLE_FILE,
     output:
         [
             report(
@@ -46,11 +52,13 @@ rule draw_set_figures:
             for dataset in study.clean_datasets
         ],
         expand(SET_FIGURE, kind=contents.SET_FIGURES, dataset=study.clean_datasets, to="pdf"),
+    group:
+        "report"
     log:
         f"{LOGS}/draw_set_figures.log",
     params:
         code=source_hash("reporting/figures"),
-        captions=contents.CAPTIONS,
+        captions=CAPTIONS,
     run:
         run_job(
             "ccsvm.reporting.figures.draw_set_figures",
@@ -61,12 +69,43 @@ rule draw_set_figures:
         )
 
 
+rule draw_decisions:
+    """For each of the user's files, the figures behind the choice of a method."""
+    input:
+        **rules.aggregate.output,
+        curves=CURVES,
+        style=STYLE_FILE,
+    output:
+        report(
+            directory(f"{FIGURES}/decision"),
+            patterns=["{dataset}/{name}.png"],
+            caption="../report/overview.rst",
+            category="Figures by data set",
+            subcategory="{dataset}",
+            labels={"figure": "{name}"},
+        ),
+    group:
+        "report"
+    log:
+        f"{LOGS}/draw_decisions.log",
+    resources:
+        mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
+    params:
+        code=source_hash("reporting/figures"),
+        captions=CAPTIONS,
+    run:
+        run_job(
+            "ccsvm.reporting.figures.draw_decisions", log, {}, 1, folder=Path(input.manifest).parent
+        )
+
+
 rule draw_overview:
     """The figures that span data sets; which of them apply depends on the results."""
     input:
         **rules.aggregate.output,
         curves=CURVES,
-        boundary=[] if OF_OWN_FILES else BOUNDARY_EXAMPLE,
+        style=STYLE_FILE,
+        boundary=BOUNDARY_EXAMPLE if EXPLAINS_PAPER else [],
     output:
         report(
             directory(f"{FIGURES}/overview"),
@@ -75,14 +114,16 @@ rule draw_overview:
             category="Figures",
             labels={"figure": "{name}"},
         ),
+    group:
+        "report"
     log:
         f"{LOGS}/draw_overview.log",
     params:
-        code=source_hash("reporting/figures"),
-        captions=contents.CAPTIONS,
+        code=source_hash("paper/figures.py"),
+        captions=CAPTIONS,
     run:
         run_job(
-            "ccsvm.reporting.figures.draw_overview",
+            "ccsvm.paper.figures.draw_overview",
             log,
             {},
             1,

@@ -4,21 +4,23 @@ rule html_report:
         **rules.aggregate.output,
         curves=CURVES,
         siblings=SIBLING_RESULTS,
-        figures=rules.draw_overview.output,
+        figures=[rules.draw_overview.output, DECISION_FIGURES],
     output:
         report(f"{RESULTS}/report.html", caption="../report/report.rst", category="Findings"),
+    group:
+        "report"
     log:
         f"{LOGS}/html_report.log",
     params:
-        code=source_hash("reporting/report.py", "reporting/templates"),
+        code=source_hash("paper/outputs.py", "reporting/templates"),
     run:
         run_job(
-            "ccsvm.reporting.report.write_report",
+            "ccsvm.paper.outputs.write_report",
             log,
             {},
             1,
             folder=Path(input.manifest).parent,
-            siblings=contents.folders_of(input.siblings),
+            siblings=input.siblings,
         )
 
 

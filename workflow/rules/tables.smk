@@ -1,10 +1,14 @@
+from ccsvm.paper import contents as paper
 from ccsvm.reporting import contents
 
 OF_OWN_FILES = any(dataset.files for dataset in study.datasets.values())
 CURVES = f"{RESULTS}/{contents.CURVES_FILE}"
+MAIN_TABLES = [*contents.MAIN_TABLES, *study.config["metrics"]]
 
 # Finished experiments beside this one are evidence for the paper's claims; none is started here.
-SIBLING_RESULTS = [] if OF_OWN_FILES else contents.sibling_results(study.name)
+SIBLING_RESULTS = paper.sibling_results(
+    study.name, {} if OF_OWN_FILES else study.config["paper"], workflow.modifier.modify_path("results/")
+)
 
 
 rule average_curves:
@@ -13,6 +17,8 @@ rule average_curves:
         **rules.aggregate.output,
     output:
         CURVES,
+    group:
+        "report"
     log:
         f"{LOGS}/average_curves.log",
     threads: 2
@@ -39,11 +45,11 @@ rule tables:
         siblings=SIBLING_RESULTS,
     output:
         report(
-            expand(f"{RESULTS}/tables/{{name}}.csv", name=contents.MAIN_TABLES),
+            expand(f"{RESULTS}/tables/{{name}}.csv", name=MAIN_TABLES),
             caption="../report/table.rst",
             category="Tables",
         ),
-        expand(f"{RESULTS}/tables/{{name}}.{{to}}", name=contents.MAIN_TABLES, to=["md", "tex"]),
+        expand(f"{RESULTS}/tables/{{name}}.{{to}}", name=MAIN_TABLES, to=["md", "tex"]),
         report(
             directory(f"{RESULTS}/tables/analysis"),
             patterns=["{name}.csv"],
@@ -52,16 +58,18 @@ rule tables:
             subcategory="Analysis",
         ),
         report(f"{RESULTS}/summary.txt", caption="../report/summary.rst", category="Findings"),
+    group:
+        "report"
     log:
         f"{LOGS}/tables.log",
     params:
-        code=source_hash("reporting/summary.py"),
+        code=source_hash("paper/outputs.py"),
     run:
         run_job(
-            "ccsvm.reporting.summary.write_tables_and_summary",
+            "ccsvm.paper.outputs.write_tables_and_summary",
             log,
             {},
             1,
             folder=Path(input.manifest).parent,
-            siblings=contents.folders_of(input.siblings),
+            siblings=input.siblings,
         )

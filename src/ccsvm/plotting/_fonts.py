@@ -9,6 +9,8 @@ from pathlib import Path
 from fontTools import subset
 from matplotlib import font_manager
 
+from ccsvm.errors import InputError
+
 _FULL_FONT = "DejaVu Sans"  # ships with matplotlib
 _TRIMMED_FONT = "CcsvmSans"
 _TRIMMED_CHARACTERS = [*range(0x20, 0x7F), 0x2026, 0x2212]  # ASCII, the ellipsis and the minus
@@ -40,6 +42,16 @@ def _trimmed_font() -> str:
         font.save(path)
     font_manager.fontManager.addfont(path)
     return _TRIMMED_FONT
+
+
+def installed_family(family: str) -> str:
+    """Matplotlib would silently draw in another font."""
+    try:
+        properties = font_manager.FontProperties(family=[family])
+        font_manager.findfont(properties, fallback_to_default=False)
+    except ValueError as error:
+        raise InputError(f"the font {family!r} of the figures is not installed") from error
+    return family
 
 
 def fallback_families(text: str) -> list[str]:

@@ -2,46 +2,49 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
-from ccsvm.reporting.contents import ALL_METRICS
 from ccsvm.reporting.results import Results
 from ccsvm.stats import Estimate, RankComparison, compare_ranks, corrected_t_test, holm, t_test
 
 
-def direction(metric: str) -> int:
-    """1 if higher values of the metric are better, else -1."""
-    return 1 if ALL_METRICS[metric].higher_is_better else -1
-
-
 def ranks(results: Results, metric: str) -> RankComparison:
-    return compare_ranks(results.by_source(results.means(metric).dropna()) * direction(metric))
+    per_source = results.by_source(results.means(metric).dropna())
+    return compare_ranks(per_source * results.measured[metric].sign)
 
 
 def across_sets(results: Results, per_set: pd.DataFrame, first: str, second: str) -> Estimate:
     """The mean of column `first` minus column `second`, over data sources."""
-    per_source = results.by_source(per_set)
+    per_source = results.by_source(per_set[[first, second]].dropna())
     return t_test(per_source[first] - per_source[second])
 
 
-def within_set(results: Results, folds: pd.DataFrame, first: str, second: str) -> Estimate:
-    """The mean of column `first` minus column `second`, over one data set's folds."""
-    return corrected_t_test(folds[first] - folds[second], 1 / (results.config["folds"] - 1))
+def within_set(results: Results, metric: str, dataset: str, method: str) -> dict[str, Estimate]:
+    """The mean of `method` minus each other method, over one data set's folds."""
+    values = results.folds(metric).loc[dataset].to_numpy()
+    gaps = values[:, [results.methods.index(method)]] - values
+    ratio = 1 / max(results.datasets.at[dataset, "folds"] - 1, 1)
+    return {
+        rival: corrected_t_test(gap[np.isfinite(gap)], ratio)
+        for rival, gap in zip(results.methods, gaps.T, strict=True)
+        if rival != method and np.isfinite(gap).any()
+    }
 
 
-def against_rivals(
-    results: Results, metric: str, method: str, datasets: Iterable[str]
-) -> pd.DataFrame:
-    """`method` minus each other method on each data set, with Holm's correction within a set."""
-    folds = results.folds(metric)
-    rivals = [rival for rival in results.methods if rival != method]
+def against_rivals(results: Results, metric: str, datasets: Iterable[str]) -> pd.DataFrame:
+    """The reference minus each rival on each data set, with Holm's correction within a set."""
     rows = []
     for dataset in datasets:
-        of_set = folds.loc[dataset]
-        tests = [within_set(results, of_set, method, rival) for rival in rivals]
-        adjusted = holm([test.p_value for test in tests])
+        tests = within_set(results, metric, dataset, results.reference)
+        adjusted = holm([test.p_value for test in tests.values()])
         rows += [
             (dataset, rival, test.value, test.lower, test.upper, p_value)
-            for rival, test, p_value in zip(rivals, tests, adjusted, strict=True)
+            for (rival, test), p_value in zip(tests.items(), adjusted, strict=True)
         ]
     return pd.DataFrame(rows, columns=["dataset", "rival", "difference", "lower", "upper", "p"])
+
+
+def typical_seconds(results: Results) -> pd.Series:
+    """Each method's geometric mean, over data sources, of the seconds per fold."""
+    return np.exp(results.by_source(np.log(results.means("seconds"))).mean())

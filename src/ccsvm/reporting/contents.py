@@ -1,7 +1,5 @@
 """The names and captions of what is reported. The workflow reads this, so it imports little."""
 
-from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 
@@ -9,6 +7,19 @@ class Metric(NamedTuple):
     label: str
     higher_is_better: bool = True
     in_percent: bool = True
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def title(self) -> str:
+        return self.label + " (%)" * self.in_percent
+
+
+def own_metric(name: str, import_path: str) -> Metric:
+    """A metric from the config. As in scikit-learn, a function's name says if it is a loss."""
+    return Metric(name, not import_path.endswith(("_loss", "_error")), in_percent=False)
 
 
 METRICS = {
@@ -26,34 +37,33 @@ COST_METRICS = {
     "cost_error": Metric("Cost per row, own predictions", False, False),
     "savings": Metric("Savings over no model"),
 }
-ALL_METRICS = COST_METRICS | METRICS
 HEADLINE_METRICS = ("gmean", "auc")
 
 MAIN_TABLES = ("datasets", *METRICS)
-TABLE_FORMATS = ("csv", "md", "tex")
 SET_FIGURES = ("roc", "precision_recall", "cost_curve")
 FIGURE_FORMATS = ("pdf", "png")
 PAGE_SEPARATOR = "-page"
 
 CURVES_FILE = "curves.parquet"
 
-_CLAIM_FILES = ("manifest.json", "metrics.csv", "datasets.parquet")
-_CLAIM_EXPERIMENTS = ("ablation", "noise", "highdim", "highdim_scale", "extended")
+# Up to this many methods or files are each shown in full; more are summed up.
+FEW = 10
 
 _BANDS = "Shading is a pointwise 95% bootstrap band; dotted lines are flagging none and all."
-_RANKS = "1 is best. A bar joins methods that Friedman's and Nemenyi's tests cannot separate at 5%."
+_RANKS = (
+    "1 is best. Friedman's and Nemenyi's tests at 5% cannot separate methods that are joined by a "
+    "bar, or whose bars overlap."
+)
 CAPTIONS = {
     "critical_difference_gmean": f"Mean ranks by G-mean. {_RANKS}",
     "critical_difference_auc": f"Mean ranks by AUC. {_RANKS}",
     "quality_time": "Mean G-mean and AUC against the geometric mean of the seconds per fold.",
-    "noise": "G-mean on clean test rows as more training rows are spoiled, with the standard "
-    "error of the change from no noise across data sources.",
     "trained_cost_curve": "Normalised expected cost on test rows at thresholds chosen on training "
     f"data, averaged over folds. Lower is better. {_BANDS}",
     "hindsight_cost_curve": "Cost curves averaged over folds. Each threshold is chosen on the "
     f"test labels, so these are optimistic. {_BANDS}",
-    "cost_curve": "Cost curves averaged over folds, with thresholds chosen on the test labels "
-    f"(left) and on training data (right). Lower is better. {_BANDS}",
+    "cost_curve": "Cost curves averaged over folds, with thresholds chosen first on the test "
+    f"labels and then on training data. Lower is better. {_BANDS}",
     "cheapest": "The method with the least mean cost at each probability cost, at thresholds "
     "chosen on training data. A lead here need not be significant.",
     "cost_difference": "Paired difference in cost at thresholds chosen on training data, against "
@@ -62,28 +72,19 @@ CAPTIONS = {
     "roc": "ROC curves, averaged vertically over folds.",
     "precision_recall": "Precision at each recall, averaged over folds. The dotted line is "
     "the share of positives.",
-    "brier": "Brier curves of the methods that give probabilities, averaged over folds. The area "
-    "is the Brier score.",
-    "cost_factor": "Validation G-mean against the cost factor, averaged over the training parts. "
-    "The dotted line is the class ratio; ticks below mark the factor that each fold chose.",
-    "confidence": "Kernel-space confidences of the first split's training rows, by class.",
-    "boundary": "After the paper's figure 1: each method's boundary on generated data with three "
-    "stray positives. In the last panel, point size shows confidence. An illustration, "
-    "not evidence.",
-    "cost_lines": "How a cost curve is built, on generated scores. Each point of the ROC curve "
-    "is one threshold and becomes one line; their lower envelope is the cost curve, and the "
-    "shaded area is the expected cost.",
+    "brier": "Brier curves of the methods' probabilities, averaged over folds. The area is the "
+    "Brier score.",
 }
-
-
-def sibling_results(experiment: str) -> list[str]:
-    """The result files of other finished experiments that this one's claims may draw on."""
-    if experiment not in ("default", *_CLAIM_EXPERIMENTS):
-        return []
-    others = (name for name in _CLAIM_EXPERIMENTS if name != experiment)
-    files = ([f"results/{name}/{file}" for file in _CLAIM_FILES] for name in others)
-    return [path for paths in files if all(Path(p).exists() for p in paths) for path in paths]
-
-
-def folders_of(files: Iterable[str]) -> list[Path]:
-    return sorted({Path(file).parent for file in files})
+DECISION_CAPTIONS = {
+    "operating_point": "What if the costs were different? To the right, misses matter more; to "
+    "the left, false alarms do. Lower is better, and the dotted lines are flagging no row and "
+    "every row. Shading is a 95% band.",
+    "share_flagged": "What if more or fewer rows were flagged? The line flags the most probable "
+    "rows first; a dotted line is the budget. The decision can lie off the line, since each fold chose its own threshold on training "
+    "rows, and since costs that vary by row change which rows are worth flagging.",
+    "calibration": "Can the probabilities be trusted? Each point is a band of held-out rows, with "
+    "a 95% interval. On the dotted line, the rows are positive as often as predicted.",
+    "importance": "Which columns matter? A bar is the fall in AUC on held-out rows when the "
+    "column is shuffled, and its line spans the folds. Columns that say the same thing hide each "
+    "other, and importance is not cause.",
+}

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,91 +13,78 @@ import pandas as pd
 from ccsvm.files import atomic_path
 from ccsvm.metrics import brier_curve, error_rates, segment_values
 from ccsvm.reporting.contents import CURVES_FILE
-from ccsvm.reporting.results import KEY, Results, read_parquet
+from ccsvm.reporting.results import HeldOut, Results, pooled, read_parquet
 from ccsvm.stats import Band, Fold, cheapest_ranges, compare_costs
 
 _GRID = np.linspace(0, 1, 201)
+_POINT_COLUMNS = ["x", "y", "lower", "upper"]
 
-Curve = tuple[str, str, dict[str, np.ndarray]]
+Curve = tuple[str, str, Band]
 
 
 def write_curves(folder: str | Path, threads: int = 1) -> None:
     """Add `curves.parquet` to a folder of results."""
     results = Results(folder)
-    scored = results.predictions.groupby(KEY, observed=True).indices
-    fits = {dataset: results.fits.loc[[dataset]] for dataset in results.clean_sets}
+    results.held_out(results.clean_sets[0], results.reference)  # read once, before threads start
+    fits = results.fits[["train_probability_cost", "train_thresholds"]]
+    rules = {key: frame.to_numpy() for key, frame in fits.groupby(level=[0, 1])}
 
-    def frames(dataset: str) -> list[pd.DataFrame]:
-        return [
-            pd.DataFrame({"kind": kind, "dataset": dataset, "method": method, **points})
-            for kind, method, points in _curves_of_set(results, fits[dataset], scored)
-        ]
+    def frame(dataset: str) -> pd.DataFrame:
+        kinds, methods, bands = zip(*_curves_of_set(results, dataset, rules), strict=True)
+        points = [(band.x, band.mean, band.lower, band.upper) for band in bands]
+        kind, method = np.repeat([kinds, methods], [len(band.x) for band in bands], axis=1)
+        columns = dict(zip(_POINT_COLUMNS, np.hstack(points), strict=True))
+        return pd.DataFrame({"kind": kind, "dataset": dataset, "method": method, **columns})
 
     with ThreadPoolExecutor(threads) as pool:
-        curves = pd.concat(chain.from_iterable(pool.map(frames, fits)))
+        curves = pd.concat(pool.map(frame, results.clean_sets))
     with atomic_path(results.folder / CURVES_FILE) as path:
         curves.to_parquet(path, index=False, write_page_checksum=True)
 
 
-def _curves_of_set(
-    results: Results, fits_of_set: pd.DataFrame, scored: dict[tuple, np.ndarray]
-) -> Iterator[Curve]:
-    columns = [results.predictions[name].to_numpy() for name in ("y_true", "score", "row")]
+def _curves_of_set(results: Results, dataset: str, rules: dict[Any, np.ndarray]) -> Iterator[Curve]:
     hindsight: dict[str, list[Fold]] = {}
     trained: dict[str, list[Fold]] = {}
-    for method, fits in fits_of_set.groupby("method", sort=False):
-        tests = [tuple(column[scored[key]] for column in columns) for key in fits.index]
-        rules = zip(fits["train_probability_cost"], fits["train_thresholds"], strict=True)
-        hindsight[method] = [Fold(y, score, rows) for y, score, rows in tests]
+    for method in results.methods:
+        splits = list(zip(results.held_out(dataset, method), rules[dataset, method], strict=True))
+        # A period of time can hold one class, and then has no curve of its own.
+        usable = [(rows, rule) for rows, rule in splits if np.ptp(rows.y_true.astype(int))]
+        usable = usable or [(pooled(rows for rows, _ in splits), splits[-1][1])]
         trained[method] = [
-            Fold(y, score, rows, partial(segment_values, *rule))
-            for (y, score, rows), rule in zip(tests, rules, strict=True)
+            Fold(rows.y_true, rows.score, rows.row, partial(segment_values, *rule), rows.group)
+            for rows, rule in usable
         ]
-        yield from _ranking_curves(method, hindsight[method])
-        yield from _brier_curves(method, hindsight[method], fits["probability"].tolist())
-    yield from _cost_curves(results, hindsight, trained)
-
-
-def _ranking_curves(method: str, folds: list[Fold]) -> Iterator[Curve]:
-    tprs, precisions = [], []
-    for fold in folds:
-        fpr, fnr = error_rates(fold.y_true, fold.y_score)
-        tpr, prior = 1 - fnr, np.asarray(fold.y_true).mean()
-        tprs.append(np.interp(_GRID, fpr, tpr))
-        # Precision is not linear between thresholds: take the first one that reaches each recall.
-        reached = np.searchsorted(tpr, _GRID[1:] - 1e-12)
-        hits, alarms = tpr[reached] * prior, fpr[reached] * (1 - prior)
-        precisions.append(hits / (hits + alarms))
-    yield "roc", method, {"x": np.append(0, _GRID), "y": np.append(0, np.mean(tprs, axis=0))}
-    yield "precision_recall", method, {"x": _GRID[1:], "y": np.mean(precisions, axis=0)}
-
-
-def _brier_curves(
-    method: str, folds: list[Fold], probabilities: list[np.ndarray]
-) -> Iterator[Curve]:
-    if all(len(probability) for probability in probabilities):
-        losses = [
-            brier_curve(fold.y_true, probability).loss_at(_GRID)
-            for fold, probability in zip(folds, probabilities, strict=True)
-        ]
-        yield "brier", method, {"x": _GRID, "y": np.mean(losses, axis=0)}
-
-
-def _cost_curves(
-    results: Results, hindsight: dict[str, list[Fold]], trained: dict[str, list[Fold]]
-) -> Iterator[Curve]:
+        hindsight[method] = [replace(fold, threshold_at=None) for fold in trained[method]]
+        yield from _ranking_curves(method, [rows for rows, _ in usable])
     optimistic, achieved = (
         compare_costs(folds, random_state=results.config["seed"]) for folds in (hindsight, trained)
     )
     for method in results.methods:
-        yield "hindsight_cost_curve", method, _points(optimistic.band(method))
-        yield "trained_cost_curve", method, _points(achieved.band(method))
+        yield "hindsight_cost_curve", method, optimistic.band(method)
+        yield "trained_cost_curve", method, achieved.band(method)
     for rival in results.rivals:
-        yield "cost_difference", rival, _points(achieved.difference(results.reference, rival))
+        yield "cost_difference", rival, achieved.difference(results.reference, rival)
 
 
-def _points(band: Band) -> dict[str, np.ndarray]:
-    return {"x": band.x, "y": band.mean, "lower": band.lower, "upper": band.upper}
+def _ranking_curves(method: str, folds: list[HeldOut]) -> Iterator[Curve]:
+    tprs, precisions = [], []
+    for fold in folds:
+        fpr, fnr = error_rates(fold.y_true, fold.score)
+        tpr, prior = 1 - fnr, fold.y_true.mean()
+        tprs.append(np.append(0, np.interp(_GRID, fpr, tpr)))
+        # Precision is not linear between thresholds: take the first one that reaches each recall.
+        reached = np.searchsorted(tpr, _GRID[1:] - 1e-12)
+        hits, alarms = tpr[reached] * prior, fpr[reached] * (1 - prior)
+        precisions.append(hits / (hits + alarms))
+    yield "roc", method, _mean_curve(np.append(0, _GRID), tprs)
+    yield "precision_recall", method, _mean_curve(_GRID[1:], precisions)
+    if not np.isnan(folds[0].probability).any():
+        losses = [brier_curve(fold.y_true, fold.probability).loss_at(_GRID) for fold in folds]
+        yield "brier", method, _mean_curve(_GRID, losses)
+
+
+def _mean_curve(x: np.ndarray, folds: list[np.ndarray]) -> Band:
+    return Band(x, np.mean(folds, axis=0), *np.full((2, len(x)), np.nan))
 
 
 class Curves:
@@ -104,9 +92,10 @@ class Curves:
 
     def __init__(self, results: Results) -> None:
         self._results = results
-        self._stored = read_parquet(results.folder / CURVES_FILE)
-        self._rows = self._stored.groupby(["kind", "dataset", "method"]).indices
-        self._points = self._stored[["x", "y", "lower", "upper"]].to_numpy()
+        names = ["kind", "dataset", "method"]
+        stored = read_parquet(results.folder / CURVES_FILE, names)
+        self._rows = stored.groupby(names, observed=True).indices
+        self._points = stored[_POINT_COLUMNS].to_numpy()
 
     def of(self, kind: str, dataset: str) -> dict[str, Band]:
         """Each method's curve; limits are NaN for the kinds that have no band."""

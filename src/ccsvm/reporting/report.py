@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +10,35 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ccsvm.files import atomic_path
 from ccsvm.reporting import findings
-from ccsvm.reporting.claims import judge_claims
-from ccsvm.reporting.contents import ALL_METRICS, CAPTIONS, PAGE_SEPARATOR
+from ccsvm.reporting.advice import Advice
+from ccsvm.reporting.contents import CAPTIONS, DECISION_CAPTIONS, FEW, PAGE_SEPARATOR
+from ccsvm.reporting.decisions import Decision, decisions
 from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables import build_tables
-from ccsvm.reporting.tables.table import Bold
-from ccsvm.reporting.verdicts import RULES
+from ccsvm.reporting.tables import decision_tables, experiment_tables
+from ccsvm.reporting.tables.choices import winners_table
+from ccsvm.reporting.tables.report_table import Bold, ReportTable
+from ccsvm.reporting.wording import listed
 
 
-def write_report(folder: str | Path, siblings: Iterable[str | Path] = ()) -> None:
-    """One page with its figures inside it, which loads nothing and runs no script."""
-    results = Results(folder)
-    judgements = judge_claims(results, siblings)
-    tables = build_tables(results, judgements)
-    repeated = ALL_METRICS if "all_metrics" in tables else ()
+def write_report(
+    results: Results,
+    further_tables: Sequence[ReportTable] = (),
+    further_captions: Mapping[str, str] | None = None,
+) -> None:
+    """One page with its figures inside it, which loads nothing and runs no script.
+
+    Further tables join the findings, and further captions name more figures of the overview.
+    """
+    own, chosen = results.own_sets, decisions(results)
+    only_files = len(own) == len(results.clean_sets)
+    compares_sets = len(results.datasets) > 1 or not own
+    # A file's own section tests its methods against each other, and one question gets one test.
+    tables = dict(experiment_tables(results, tests_within_sets=not own))
+    captions = {**CAPTIONS, **(further_captions or {})}
+    if own:
+        del captions["cost_difference"]
+    for name in results.measured if "all_metrics" in tables else ():
+        del tables[name]
     environment = Environment(
         loader=PackageLoader("ccsvm.reporting"),
         autoescape=True,
@@ -32,15 +47,21 @@ def write_report(folder: str | Path, siblings: Iterable[str | Path] = ()) -> Non
         lstrip_blocks=True,
     )
     environment.tests["bold"] = lambda cell: isinstance(cell, Bold)
+    titles = [results.titles[name] for name in own]
     page = environment.get_template("report.html").render(
         results=results,
-        decisions=findings.decisions(results),
+        heading=listed(titles) if only_files and len(own) <= 3 else f"Experiment: {results.name}",
+        compares_sets=compares_sets,
+        winners=winners_table(chosen) if own else None,
+        files=[_file(d, len(own) <= FEW) for d in chosen if d.dataset in own],
+        other_advice=[Advice(d) for d in chosen if d.dataset not in own],
         rankings=findings.rankings(results),
-        cautions=findings.cautions(results),
-        judgements=judgements,
-        rules=RULES,
-        tables={name: table for name, table in tables.items() if name not in repeated},
-        figures=_figures(results.folder / "figures" / "overview"),
+        further_tables=further_tables,
+        notes=findings.experiment_notes(results),
+        tables=tables,
+        figures=_figures(results.folder / "figures" / "overview", captions)
+        if compares_sets
+        else {},
         protocols=_protocols(results),
         methods={name: _recipe(spec) for name, spec in results.manifest["methods"].items()},
         credits=_credits(results),
@@ -49,14 +70,27 @@ def write_report(folder: str | Path, siblings: Iterable[str | Path] = ()) -> Non
         path.write_bytes(page.encode())
 
 
-def _figures(folder: Path) -> dict[str, list[str]]:
+def _file(decision: Decision, in_full: bool) -> dict[str, Any]:
+    results, dataset = decision.results, decision.dataset
+    folder = results.folder / "figures" / "decision" / dataset
+    return {
+        "advice": Advice(decision),
+        "in_full": in_full,
+        "notes": findings.data_notes(results, [dataset]),
+        "rival_notes": findings.cautions(results, [dataset], decision.ranked[1:]),
+        "tables": decision_tables(decision),
+        "figures": _figures(folder, DECISION_CAPTIONS) if in_full else {},
+    }
+
+
+def _figures(folder: Path, captions: Mapping[str, str]) -> dict[str, list[str]]:
     """Each caption with its pages as base64."""
     pages = {
         caption: [
             *folder.glob(f"{name}.png"),
             *sorted(folder.glob(f"{name}{PAGE_SEPARATOR}*.png")),
         ]
-        for name, caption in CAPTIONS.items()
+        for name, caption in captions.items()
     }
     return {
         caption: [base64.b64encode(path.read_bytes()).decode() for path in paths]

@@ -2,29 +2,53 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ccsvm.errors import InputError
+from ccsvm.reporting import format1
+from ccsvm.reporting.contents import COST_METRICS, METRICS, Metric, own_metric
 from ccsvm.tables.text import tidy
 
-FORMAT = 1
-SPLIT = ["repeat", "fold"]
-KEY = ["dataset", "method", *SPLIT]
+FORMAT = 2
+KEY = ["dataset", "method", "repeat", "fold"]
+
+
+class HeldOut(NamedTuple):
+    """One method's answers on test rows, and what is known of those rows."""
+
+    row: np.ndarray
+    y_true: np.ndarray
+    score: np.ndarray
+    probability: np.ndarray
+    flagged: np.ndarray
+    group: np.ndarray
+    weight: np.ndarray
+    cost_flagged: np.ndarray
+    cost_passed: np.ndarray
+
+
+def pooled(folds: Iterable[HeldOut]) -> HeldOut:
+    return HeldOut(*map(np.concatenate, zip(*folds, strict=True)))
 
 
 def _damaged(path: Path, cause: object) -> InputError:
     return InputError(f"{path} is missing or damaged ({cause}): delete it and run again")
 
 
-def read_parquet(path: Path) -> pd.DataFrame:
+def read_parquet(path: Path, categories: list[str] | None = None) -> pd.DataFrame:
     try:
-        return pq.read_table(path, page_checksum_verification=True).to_pandas()
+        stored = pq.ParquetFile(path, read_dictionary=categories, page_checksum_verification=True)
+        with stored:
+            return stored.read().to_pandas()
     except (OSError, pa.ArrowException) as error:
         raise _damaged(path, error) from error
 
@@ -34,6 +58,7 @@ class Results:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
+        self._by_fold: dict[str, pd.DataFrame] = {}
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
@@ -45,12 +70,22 @@ class Results:
             raise _damaged(path, error) from error
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, which needs a newer ccsvm")
-        return manifest
+        return format1.converted_manifest(manifest) if version == 1 else manifest
+
+    def _read(self, name: str, categories: list[str] | None = None) -> pd.DataFrame:
+        if self.manifest["format"] == 1:
+            return self._converted[name]
+        return read_parquet(self.folder / f"{name}.parquet", categories)
+
+    @cached_property
+    def _converted(self) -> dict[str, pd.DataFrame]:
+        paths = (self.folder / f"{name}.parquet" for name in ("datasets", "fits", "predictions"))
+        return format1.converted_files(self.config, *map(read_parquet, paths))
 
     @cached_property
     def datasets(self) -> pd.DataFrame:
         """A row per data set, indexed by its id, in the experiment's order."""
-        datasets = read_parquet(self.folder / "datasets.parquet").set_index("dataset")
+        datasets = self._read("datasets").set_index("dataset")
         names = {name: datasets[name].map(tidy) for name in ("title", "positive_label")}
         return datasets.assign(**names)
 
@@ -62,34 +97,63 @@ class Results:
         # A data set may be called 2024 or NA.
         names = {"dataset": str, "method": str}
         metrics = pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
-        return self._complete(metrics, path)
+        return self._complete(metrics, path.name)
 
     @cached_property
     def fits(self) -> pd.DataFrame:
-        path = self.folder / "fits.parquet"
-        return self._complete(read_parquet(path), path)
+        return self._complete(self._read("fits"), "fits.parquet")
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        path = self.folder / "predictions.parquet"
-        predictions = read_parquet(path)
-        self._complete(predictions[KEY].drop_duplicates(), path)
-        return predictions
+        return self._read("predictions", KEY[:2])
 
     @cached_property
     def confidences(self) -> pd.DataFrame:
         return read_parquet(self.folder / "confidences.parquet")
 
-    def _complete(self, frame: pd.DataFrame, path: Path) -> pd.DataFrame:
+    def held_out(self, dataset: str, method: str) -> list[HeldOut]:
+        """The test rows of each split of a data set without noise."""
+        rows_of, answers = self._answers
+        ids, *facts = self._cases[dataset]
+        folds = []
+        for split in self._splits(dataset):
+            row, *rest = (column[rows_of[dataset, method, *split]] for column in answers)
+            known = ids.searchsorted(row)
+            folds.append(HeldOut(row, *rest, *(column[known] for column in facts)))
+        return folds
+
+    @cached_property
+    def _answers(self) -> tuple[dict[Any, np.ndarray], list[np.ndarray]]:
+        rows_of = self.predictions.groupby(KEY, observed=True).indices
+        self._complete(pd.DataFrame(list(rows_of), columns=KEY), "predictions.parquet")
+        return rows_of, [self.predictions[name].to_numpy() for name in HeldOut._fields[:5]]
+
+    @cached_property
+    def _cases(self) -> dict[str, list[np.ndarray]]:
+        cases = self._read("cases", KEY[:1]).sort_values("row", kind="stable")
+        return {
+            dataset: [rows[name].to_numpy() for name in ("row", *HeldOut._fields[5:])]
+            for dataset, rows in cases.groupby("dataset", observed=True)
+        }
+
+    def _splits(self, dataset: str) -> Iterable[tuple[int, ...]]:
+        return product(*(range(self.datasets.at[dataset, count]) for count in ("repeats", "folds")))
+
+    def _complete(self, frame: pd.DataFrame, file: str) -> pd.DataFrame:
         """The frame by data set, method and split, so that no mean can skip a fold."""
-        levels = [self.datasets.index, self.methods, *map(range, self.split_counts)]
-        expected = pd.MultiIndex.from_product(levels, names=KEY)
+        keys = [
+            (dataset, method, *split)
+            for dataset in self.datasets.index
+            for method, split in product(self.methods, self._splits(dataset))
+        ]
+        expected = pd.MultiIndex.from_tuples(keys, names=KEY)
         indexed = frame.astype({"dataset": str, "method": str}).set_index(KEY)
         if len(missing := expected.difference(indexed.index)):
             dataset, method, repeat, fold = missing[0]
             raise InputError(
-                f"{path} lacks {len(missing)} of {len(expected)} results, the first being {method} "
-                f"on {dataset}, repeat {repeat}, fold {fold}: delete it and run again"
+                f"{self.folder / file} lacks {len(missing)} of {len(expected)} results, the first "
+                f"being {method} on {dataset}, repeat {repeat}, fold {fold}: "
+                "delete it and run again"
             )
         return indexed.reindex(expected)
 
@@ -100,10 +164,6 @@ class Results:
     @property
     def config(self) -> dict[str, Any]:
         return self.manifest["config"]
-
-    @property
-    def split_counts(self) -> tuple[int, int]:
-        return self.config["repeats"], self.config["folds"]
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -120,49 +180,58 @@ class Results:
     @property
     def reference(self) -> str:
         """The method that the others are compared with."""
-        return next(m for m in ("auto_svm", "ccs_svm", *self.methods) if m in self.labels)
+        return self.config["reference"]
 
     @property
     def rivals(self) -> list[str]:
         return [method for method in self.methods if method != self.reference]
 
-    @property
+    @cached_property
+    def measured(self) -> dict[str, Metric]:
+        """The metrics of these results: of cost if any set has costs, the usual, the config's."""
+        costs = COST_METRICS if self.costed_sets else {}
+        own = {name: own_metric(name, path) for name, path in self.config["metrics"].items()}
+        return costs | METRICS | own
+
+    @cached_property
     def clean_sets(self) -> list[str]:
         return list(self.datasets.index[self.datasets["noise"] == "none"])
 
-    @property
+    @cached_property
     def own_sets(self) -> list[str]:
-        """The user's files, which have no credit from the catalogue."""
-        return [name for name in self.clean_sets if not self.datasets.at[name, "credit"]]
+        """The user's files."""
+        return [name for name in self.clean_sets if self.datasets.at[name, "own"]]
 
-    @property
+    @cached_property
     def costed_sets(self) -> list[str]:
-        return list(self.datasets.index[self.datasets["cost_fn"].notna()])
+        return list(self.datasets.index[self.datasets["cost_flag_all"].notna()])
 
     @property
-    def compares_time(self) -> bool:
-        """Timings differ on every run, so only the experiments about speed report them."""
-        return self.name.startswith("modern")
+    def has_related_sets(self) -> bool:
+        return not self.datasets["source"].is_unique
+
+    @property
+    def sources_noun(self) -> str:
+        """What a test across data sets counts."""
+        return "data sources" if self.has_related_sets else "data sets"
 
     def folds(self, metric: str) -> pd.DataFrame:
         """A row per data set and split, and a column per method."""
-        values = (self.metrics if metric in self.metrics else self.fits)[metric].to_numpy()
-        by_split = values.reshape(len(self.datasets), len(self.methods), -1).swapaxes(1, 2)
-        index = pd.MultiIndex.from_product([self.datasets.index, range(by_split.shape[1])])
-        return pd.DataFrame(by_split.reshape(len(index), -1), index, self.methods)
+        if metric not in self._by_fold:
+            values = (self.metrics if metric in self.metrics else self.fits)[metric]
+            self._by_fold[metric] = values.unstack("method")[self.methods].rename_axis(columns=None)
+        return self._by_fold[metric]
 
     def means(self, metric: str) -> pd.DataFrame:
-        """A row per data set and a column per method; missing if any fold's value is."""
-        return self._over_folds(metric, "mean")
+        """A row per data set and a column per method, over the folds where the metric is defined.
+
+        A period of time with one class has no AUC, for example.
+        """
+        return self.folds(metric).groupby(level=0).mean().reindex(list(self.titles))
 
     def spreads(self, metric: str) -> pd.DataFrame:
         """Standard deviations over folds, shaped as `means`."""
-        return self._over_folds(metric, "std")
-
-    def _over_folds(self, metric: str, statistic: str) -> pd.DataFrame:
-        groups = self.folds(metric).groupby(level=0, sort=False)
-        repeats, folds = self.split_counts
-        return groups.agg(statistic).where(groups.count() == repeats * folds)
+        return self.folds(metric).groupby(level=0).std().reindex(list(self.titles))
 
     def by_source(self, per_set: pd.DataFrame) -> pd.DataFrame:
         """Tasks cut from one source are not independent, so tests across sets take their mean."""

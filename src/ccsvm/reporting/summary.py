@@ -1,41 +1,46 @@
-"""The tables on disk, and the text that a run ends with."""
+"""The text that a run ends with."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from textwrap import fill
 
 from ccsvm.files import atomic_path
-from ccsvm.reporting.claims import judge_claims
-from ccsvm.reporting.findings import cautions, decisions
+from ccsvm.reporting.advice import Advice
+from ccsvm.reporting.contents import FEW
+from ccsvm.reporting.decisions import Decision
+from ccsvm.reporting.findings import data_notes, experiment_notes
 from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables import build_tables, write_tables
-from ccsvm.reporting.tables.table import Table
-from ccsvm.reporting.verdicts import Judgement
+from ccsvm.reporting.tables import Tables
+from ccsvm.reporting.tables.choices import winners_table
 
 _WIDTH = 100
 
 
-def write_tables_and_summary(folder: str | Path, siblings: Iterable[str | Path] = ()) -> None:
-    """`siblings` are the folders of other experiments that the claims may draw on."""
-    results = Results(folder)
-    judgements = judge_claims(results, siblings)
-    tables = build_tables(results, judgements)
-    write_tables(results, tables)
+def write_summary(
+    results: Results, tables: Tables, decisions: Sequence[Decision], further: Iterable[str] = ()
+) -> None:
+    """`further` are paragraphs that follow the table of G-means."""
+    parts = []
+    if len(results.own_sets) < len(results.clean_sets) or len(decisions) > FEW:
+        is_large = max(len(results.methods), len(decisions)) > FEW and "leaderboard" in tables
+        parts.append(tables["leaderboard" if is_large else "gmean"].text())
+    parts += [*further, _lines(f"Note: {note}" for note in experiment_notes(results))]
+    if len(decisions) > FEW and (winners := winners_table(decisions)):
+        parts += [winners.text(), "The report has the notes on each data set."]
+    else:
+        parts += map(_advice, decisions)
     with atomic_path(results.folder / "summary.txt") as path:
-        path.write_bytes(summary_text(results, tables, judgements).encode())
+        path.write_bytes(("\n\n".join(filter(None, parts)) + "\n").encode())
 
 
-def summary_text(results: Results, tables: dict[str, Table], judgements: list[Judgement]) -> str:
-    parts = [tables[name].text() for name in ("gmean", "published") if name in tables]
-    parts.append("\n".join(map(_verdict_line, judgements)))
-    parts.append("\n".join(fill(f"Note: {caution}", _WIDTH) for caution in cautions(results)))
-    parts += [
-        fill(f"{results.titles[dataset]}: {' '.join(sentences)}", _WIDTH)
-        for dataset, sentences in decisions(results).items()
-    ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+def _advice(decision: Decision) -> str:
+    advice, facts = Advice(decision), decision.facts
+    lines = [f"{facts['title']}. {facts['goal']}", advice.headline]
+    if not facts["own"]:
+        return _lines(lines)
+    notes = [*advice.warnings, *data_notes(decision.results, [decision.dataset])]
+    lines += [advice.counts, advice.latest_period, advice.rivals, *(f"Note: {n}" for n in notes)]
+    return _lines(lines) + f"\nTo train it on every row: {advice.command}" * bool(advice.command)
 
 
-def _verdict_line(claim: Judgement) -> str:
-    line = f"Claim {claim.number}, {claim.verdict}: {claim.statement}"
-    return "\n    ".join([line, *claim.commands(deciding=True)])
+def _lines(sentences: Iterable[str]) -> str:
+    return "\n".join(fill(s, _WIDTH, break_on_hyphens=False) for s in sentences if s)

@@ -54,8 +54,6 @@ def compare_costs(
     rows, positive, groups = _shared_rows(classifiers, pos_label)
     rng = np.random.default_rng(random_state)
     units = independent_units(groups, len(positive), rng)
-    if units.count < 2:
-        raise InputError("a band needs rows from at least two groups")
     drawn = _draw_counts(units.count, n_resamples, rng) * np.float32(units.widening)
     cells = [positive[fold_rows] * units.count + units.unit[fold_rows] for fold_rows in rows]
     means, resampled = {}, {}

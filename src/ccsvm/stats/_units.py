@@ -25,9 +25,9 @@ class Units:
 
     @property
     def widening(self) -> float:
-        """Student's interval over the bootstrap's, which is too narrow with few units."""
+        """Student's interval over the bootstrap's, which few units make too narrow."""
         if self.count < 2:
-            return np.inf
+            return np.nan
         level = 1 - ALPHA / 2
         ratio = scipy.special.stdtrit(self.count - 1, level) / scipy.special.ndtri(level)
         return float(ratio * np.sqrt((self.count + 1) / (self.count - 1)))

@@ -1,29 +1,43 @@
 """What every figure of one experiment shares: its results, curves and method styles."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
+from itertools import chain
 from math import ceil
 from typing import Any
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from ccsvm.plotting import print_style
+from ccsvm.reporting.contents import FEW
 from ccsvm.reporting.curves import Curves
-from ccsvm.reporting.figures.sheet import Sheet
-from ccsvm.reporting.figures.styles import line_styles
+from ccsvm.reporting.figures.sheet import Legend, Sheet, most_columns
+from ccsvm.reporting.figures.styles import BACKGROUND, line_styles
 from ccsvm.reporting.results import Results
 
-_SETS_PER_PAGE = 20
-
-Legend = list[tuple[str, Artist]]
+_ROWS_PER_PAGE = 5
+_NAMED_AMONG_MANY = 6
 
 
 class Canvas:
+    """With many methods, only the `named` ones get a colour; the rest are a grey background."""
+
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.styles = line_styles(results.methods)
+        self.named = results.methods
+        if len(self.named) > FEW:
+            areas = results.by_source(self.curves.areas("trained_cost_curve"))
+            best = areas[results.rivals].rank(axis=1).mean().nsmallest(_NAMED_AMONG_MANY - 1)
+            self.named = [m for m in results.methods if m == results.reference or m in best]
+        self.styles = dict.fromkeys(results.methods, BACKGROUND) | line_styles(self.named)
+
+    def style(self) -> AbstractContextManager[None]:
+        results, facts = self.results, self.results.datasets
+        names = chain(results.labels.values(), facts["title"], *facts["features_used"])
+        return print_style(names, **results.config["figures"])
 
     @cached_property
     def curves(self) -> Curves:
@@ -33,10 +47,11 @@ class Canvas:
         return self.styles[method]["color"]
 
     def legend(self, methods: Iterable[str], **extra: Any) -> Legend:
-        return [
-            (self.results.labels[method], Line2D([], [], **self.styles[method], **extra))
-            for method in methods
-        ]
+        shown = list(methods)
+        entries = [(self.results.labels[m], self.styles[m]) for m in shown if m in self.named]
+        if len(entries) < len(shown):
+            entries.append(("Other methods", BACKGROUND))
+        return [(name, Line2D([], [], **style | extra)) for name, style in entries]
 
     def panels(
         self,
@@ -44,19 +59,17 @@ class Canvas:
         draw: Callable[[Axes, str], None],
         labels: tuple[str, str],
         legend: Legend,
-    ) -> list[Figure]:
+    ) -> Iterator[Figure]:
         """An axes per data set, on as many pages as they need."""
-        figures = []
-        for page in pages(datasets):
+        for page in pages(datasets, _ROWS_PER_PAGE * most_columns()):
             sheet = Sheet([self.results.titles[name] for name in page], labels, legend)
             for ax, dataset in zip(sheet.axes, page, strict=True):
                 draw(ax, dataset)
-            figures.append(sheet.figure)
-        return figures
+            yield sheet.figure
 
 
-def pages(datasets: Sequence[str]) -> list[Sequence[str]]:
+def pages(datasets: Sequence[str], most: int) -> list[Sequence[str]]:
     if not datasets:
         return []
-    size = ceil(len(datasets) / ceil(len(datasets) / _SETS_PER_PAGE))
+    size = ceil(len(datasets) / ceil(len(datasets) / most))
     return [datasets[start : start + size] for start in range(0, len(datasets), size)]

@@ -1,17 +1,18 @@
 """ROC, precision-recall, cost and Brier curves, and the comparisons read from cost curves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ccsvm.plotting import COST_AXES, draw_band, draw_cost_space
-from ccsvm.reporting.figures.canvas import Canvas, Legend, pages
-from ccsvm.reporting.figures.sheet import FULL_WIDTH, Sheet, shortened
+from ccsvm.reporting.figures.canvas import Canvas, pages
+from ccsvm.reporting.figures.sheet import Legend, Sheet, shortened
+from ccsvm.reporting.figures.styles import GUIDE
 
 AXIS_LABELS = {
     "roc": ("False positive rate", "True positive rate"),
@@ -20,57 +21,62 @@ AXIS_LABELS = {
     "hindsight_cost_curve": COST_AXES,
     "brier": ("Cost proportion", "Loss"),
 }
-GUIDE: dict[str, Any] = {"color": "0.55", "lw": 0.7, "ls": ":"}
-_NO_MODEL_COLOR = "0.9"
-_NAME_MARGIN = 1.5
+_COST_SIDES = {
+    "hindsight_cost_curve": "with hindsight",
+    "trained_cost_curve": "training thresholds",
+}
+_NO_MODEL_COLOR = "0.93"
+_STRIPS_PER_PAGE = 40
 
 
-def draw_curves(canvas: Canvas, kind: str, ax: Axes, dataset: str) -> None:
+def _draw_curves(canvas: Canvas, kind: str, ax: Axes, dataset: str) -> None:
     bands = canvas.curves.of(kind, dataset)
     for method, band in bands.items():
-        ax.plot(band.x, band.mean, **canvas.styles[method])
-    if kind.endswith("cost_curve"):
-        draw_cost_space(ax)
-        for method, band in bands.items():
-            draw_band(ax, band, canvas.color(method), alpha=min(0.2, 0.5 / len(bands)))
-        ax.set_ylim(0, 1.05 * max(band.upper.max() for band in bands.values()) or 0.5)
-    elif kind == "brier":
-        ax.set(xlim=(0, 1), ylim=(0, None))
-    else:
-        facts = canvas.results.datasets.loc[dataset]
-        chance = [0, 1] if kind == "roc" else [facts["positives"] / facts["rows"]] * 2
-        ax.plot([0, 1], chance, **GUIDE)
+        ax.add_line(Line2D(band.x, band.mean, **canvas.styles[method]))
+    named = {method: band for method, band in bands.items() if method in canvas.named} or bands
+    if kind in ("roc", "precision_recall"):
+        facts = canvas.results.datasets
+        prior = facts.at[dataset, "positives"] / facts.at[dataset, "rows"]
+        ax.add_line(Line2D([0, 1], [0, 1] if kind == "roc" else [prior] * 2, **GUIDE))
         ax.set(xlim=(-0.02, 1), ylim=(0, 1.02))
+        return
+    top = max(np.fmax(band.mean, band.upper).max() for band in named.values())
+    ax.set(xlim=(0, 1), ylim=(0, 1.05 * top or 0.5))
+    if kind != "brier":
+        draw_cost_space(ax)
+        for method, band in named.items():
+            draw_band(ax, band, canvas.color(method), alpha=min(0.2, 0.5 / len(named)))
 
 
-def curve_panels(canvas: Canvas, kind: str, datasets: Sequence[str]) -> list[Figure]:
-    shown = [name for name in datasets if canvas.curves.of(kind, name)]
-    methods = dict.fromkeys(method for name in shown for method in canvas.curves.of(kind, name))
-    draw = partial(draw_curves, canvas, kind)
-    return canvas.panels(shown, draw, AXIS_LABELS[kind], canvas.legend(methods))
+def curve_panels(canvas: Canvas, kind: str) -> Iterator[Figure]:
+    shown = {n: bands for n in canvas.results.clean_sets if (bands := canvas.curves.of(kind, n))}
+    methods = dict.fromkeys(method for bands in shown.values() for method in bands)
+    draw = partial(_draw_curves, canvas, kind)
+    return canvas.panels(list(shown), draw, AXIS_LABELS[kind], canvas.legend(methods))
 
 
-def set_figure(canvas: Canvas, kind: str, dataset: str) -> Figure:
-    """All methods on one data set."""
-    if kind != "cost_curve":
-        return curve_panels(canvas, kind, [dataset])[0]
-    title = shortened(canvas.results.titles[dataset], 1.8)
-    sides = {"hindsight_cost_curve": "with hindsight", "trained_cost_curve": "training thresholds"}
-    titles = [f"{title}: {side}" for side in sides.values()]
-    sheet = Sheet(titles, COST_AXES, canvas.legend(canvas.results.methods), aspect=0.75)
-    for ax, side in zip(sheet.axes, sides, strict=True):
-        draw_curves(canvas, side, ax, dataset)
-    top = max(ax.get_ylim()[1] for ax in sheet.axes)
-    for ax in sheet.axes:
-        ax.set_ylim(0, top)
-    return sheet.figure
+def set_figures(canvas: Canvas, kind: str) -> Iterator[tuple[str, Figure]]:
+    """All methods on each data set in turn. Save the figure before it is redrawn for the next."""
+    sides = _COST_SIDES if kind == "cost_curve" else {kind: ""}
+    labels, legend = AXIS_LABELS.get(kind, COST_AXES), canvas.legend(canvas.results.methods)
+    sheet = Sheet(list(sides), labels, legend, aspect=0.85 if len(sides) == 1 else 0.75)
+    for dataset in canvas.results.clean_sets:
+        title = canvas.results.titles[dataset]
+        sheet.wipe()
+        sheet.entitle([f"{shortened(title, 1.8)}: {s}" if s else title for s in sides.values()])
+        for ax, side in zip(sheet.axes, sides, strict=True):
+            _draw_curves(canvas, side, ax, dataset)
+        top = max(ax.get_ylim()[1] for ax in sheet.axes)
+        for ax in sheet.axes:
+            ax.set_ylim(0, top)
+        yield dataset, sheet.figure
 
 
-def difference_panels(canvas: Canvas) -> list[Figure]:
+def difference_panels(canvas: Canvas) -> Iterable[Figure]:
     results = canvas.results
-    if not results.rivals:
+    if not (rivals := [method for method in results.rivals if method in canvas.named]):
         return []
-    rival = canvas.curves.areas("trained_cost_curve")[results.rivals].mean().idxmin()
+    rival = canvas.curves.areas("trained_cost_curve")[rivals].mean().idxmin()
     colors = {-1: canvas.color(results.reference), 1: canvas.color(rival)}
 
     def draw(ax: Axes, dataset: str) -> None:
@@ -95,29 +101,23 @@ def difference_panels(canvas: Canvas) -> list[Figure]:
     return canvas.panels(results.clean_sets, draw, labels, legend)
 
 
-def cheapest_strips(canvas: Canvas) -> list[Figure]:
+def cheapest_strips(canvas: Canvas) -> Iterator[Figure]:
     """A strip per data set, coloured by the cheapest method."""
     results = canvas.results
-    colors: dict[str | None, str] = {method: canvas.color(method) for method in results.methods}
-    colors[None] = _NO_MODEL_COLOR
-    names = [*results.labels.values(), "No model"]
-    legend = [(name, Patch(color=c)) for name, c in zip(names, colors.values(), strict=True)]
-    figures = []
-    for page in pages(results.clean_sets):
-        aspect = (0.2 + 0.22 * len(page)) / (FULL_WIDTH - _NAME_MARGIN)
-        sheet = Sheet([""], (COST_AXES[0], ""), legend, aspect, wide_margin=_NAME_MARGIN)
+    legend = canvas.legend(results.methods, lw=6, linestyle="-", solid_capstyle="butt")
+    legend.append(("No model", Patch(color=_NO_MODEL_COLOR)))
+    for page in pages(results.clean_sets, _STRIPS_PER_PAGE):
+        names = [results.titles[name] for name in page]
+        sheet = Sheet(
+            ["The cheapest method"], (COST_AXES[0], ""), legend, row_names=names, wide=True
+        )
         (ax,) = sheet.axes
         for row, dataset in enumerate(page):
             ranges = canvas.curves.cheapest(dataset)
             ax.broken_barh(
                 [(start, stop - start) for start, stop, _ in ranges],
                 (row - 0.38, 0.76),
-                facecolors=[colors[method] for *_, method in ranges],
+                facecolors=[canvas.color(m) if m else _NO_MODEL_COLOR for *_, m in ranges],
             )
-        titles = [shortened(results.titles[n], _NAME_MARGIN - 0.1, "ytick.labelsize") for n in page]
-        ax.set_yticks(range(len(page)), titles)
-        ax.set(xlim=(0, 1), ylim=(len(page) - 0.4, -0.5))
-        ax.tick_params(axis="y", length=0)
-        ax.spines["left"].set_visible(False)
-        figures.append(sheet.figure)
-    return figures
+        ax.set_xlim(0, 1)
+        yield sheet.figure

@@ -1,9 +1,10 @@
 """A grid of axes with a legend beneath it.
 
-Margins are fixed in inches, because a layout engine would draw every figure twice.
+Margins are inches that follow the size of the text, because a layout engine would draw every
+figure twice.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from math import ceil
 from typing import Any
@@ -14,22 +15,43 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-FULL_WIDTH, COLUMN_WIDTH = 7.2, 3.6
-_LEFT, _RIGHT, _TOP, _BELOW_AXES, _LEGEND_ROW = 0.64, 0.14, 0.28, 0.46, 0.165
-_COLUMN_GAP, _ROW_GAP = 0.48, 0.5
+Legend = list[tuple[str, Artist]]
+
 _POINTS_PER_INCH = 72
+# In inches, for axis labels of this many points:
+_POINTS = 8.5
+_MARGINS = (0.66, 0.14, 0.28, 0.46)  # left, right, top, and below the axes
+_GAPS = (0.48, 0.5)  # between columns, and between rows
+_NARROWEST_PANEL, _SINGLE_PANEL = 1.6, 3.3
+_LEGEND_ROW, _NAMED_ROW = 0.165, 0.17
 _LEGEND_ENTRY = 0.46  # a handle and the gaps beside it
+
+
+def _points(setting: Any) -> float:
+    return FontProperties(size=rcParams[setting]).get_size_in_points()
+
+
+def text_scale() -> float:
+    return max(_points("axes.labelsize"), _points("axes.titlesize")) / _POINTS
+
+
+def full_width() -> float:
+    return rcParams["figure.figsize"][0]
+
+
+def most_columns() -> int:
+    return max(1, int(full_width() / (_NARROWEST_PANEL * text_scale())))
 
 
 def _inches(text: str, size: Any) -> float:
     """The width of a text in the font size that the setting `size` gives."""
-    return _inches_per_point(text) * FontProperties(size=rcParams[size]).get_size_in_points()
+    return _inches_per_point(text, *rcParams["font.family"]) * _points(size)
 
 
 @cache
-def _inches_per_point(text: str) -> float:
-    width = text_to_path.get_text_width_height_descent(text, FontProperties(size=1), False)[0]
-    return width / _POINTS_PER_INCH
+def _inches_per_point(text: str, *families: str) -> float:
+    font = FontProperties(family=list(families), size=1)
+    return text_to_path.get_text_width_height_descent(text, font, False)[0] / _POINTS_PER_INCH
 
 
 def shortened(text: str, inches: float, size: Any = "axes.titlesize") -> str:
@@ -42,7 +64,10 @@ def shortened(text: str, inches: float, size: Any = "axes.titlesize") -> str:
 
 
 class Sheet:
-    """Axes with the given titles, at most four to a row, that share their axis labels."""
+    """Axes with the given titles, which share their axis labels.
+
+    With `row_names` there is one axes, whose rows 0, 1, ... from the top have those names.
+    """
 
     def __init__(
         self,
@@ -50,46 +75,48 @@ class Sheet:
         labels: tuple[str, str],
         legend: Sequence[tuple[str, Artist]] = (),
         aspect: float = 0.85,
-        wide_margin: float | None = None,
+        row_names: Sequence[str] = (),
+        wide: bool = False,
     ) -> None:
-        columns = ceil(len(titles) / ceil(len(titles) / 4))
-        rows = ceil(len(titles) / columns)
-        left = wide_margin or _LEFT
-        width = FULL_WIDTH if columns > 1 or wide_margin else COLUMN_WIDTH
-        cell = (width - left - _RIGHT - _COLUMN_GAP * (columns - 1)) / columns
-        names = [shortened(name, 2.9, "legend.fontsize") for name, _ in legend]
-        legend_columns = _legend_columns(names, width)
-        legend_height = _LEGEND_ROW * ceil(len(names) / legend_columns) + 0.04 * bool(names)
-        bottom = legend_height + _BELOW_AXES
-        height = _TOP + rows * cell * aspect + (rows - 1) * _ROW_GAP + bottom
+        scale, width = text_scale(), full_width()
+        left, right, top, below, column_gap, row_gap = (scale * n for n in (*_MARGINS, *_GAPS))
+        rows = ceil(len(titles) / most_columns())
+        columns = ceil(len(titles) / rows)
+        if len(titles) == 1 and not wide:
+            width = max(width / 2, min(width, _SINGLE_PANEL * scale))
+        if row_names:
+            row_names = [shortened(name, 0.38 * width, "ytick.labelsize") for name in row_names]
+            left = 0.15 + max(_inches(name, "ytick.labelsize") for name in row_names)
+        cell = (width - left - right - column_gap * (columns - 1)) / columns
+        tall = scale * _NAMED_ROW * (len(row_names) + 1) if row_names else cell * aspect
+        names = [shortened(name, 0.8 * width, "legend.fontsize") for name, _ in legend]
+        legend_columns = _legend_columns(names, width, scale)
+        legend_height = scale * _LEGEND_ROW * ceil(len(names) / legend_columns) + 0.04 * bool(names)
+        bottom = legend_height + below
+        height = top + rows * tall + (rows - 1) * row_gap + bottom
 
-        self.figure = Figure((width, height))
-        frame: Mapping[str, float] = {
-            "left": left / width,
-            "right": 1 - _RIGHT / width,
-            "bottom": bottom / height,
-            "top": 1 - _TOP / height,
-        }
-        grid = self.figure.add_gridspec(
-            rows, columns, wspace=_COLUMN_GAP / cell, hspace=_ROW_GAP / (cell * aspect), **frame
-        )
-        self.axes = [self.figure.add_subplot(grid[index]) for index in range(len(titles))]
-        for ax, title in zip(self.axes, titles, strict=True):
-            ax.set_title(shortened(title, cell + 0.25))
-            ax.locator_params(nbins=6 if columns < 3 else 4, steps=[1, 2, 5, 10])
+        self.figure, self.axes, self._title_room = Figure((width, height)), [], cell + 0.25
+        for index in range(len(titles)):
+            row, column = divmod(index, columns)
+            x, y = left + column * (cell + column_gap), height - top - tall - row * (tall + row_gap)
+            ax = self.figure.add_axes((x / width, y / height, cell / width, tall / height))
+            ax.locator_params(nbins=6 if cell > 2 * scale else 4, steps=[1, 2, 5, 10])
             # Placed labels spare matplotlib from measuring every tick.
-            ax.xaxis.set_label_coords(0.5, -0.3 / (cell * aspect))
-            ax.yaxis.set_label_coords(-0.42 / cell, 0.5)
-        middle_x, middle_y = (
-            (frame["left"] + frame["right"]) / 2,
-            (frame["bottom"] + frame["top"]) / 2,
-        )
-        self.figure.supxlabel(labels[0], x=middle_x, y=(legend_height + 0.08) / height)
-        self.figure.supylabel(labels[1], x=0.05 / width, y=middle_y)
+            ax.xaxis.set_label_coords(0.5, -0.24 * scale / tall)
+            ax.yaxis.set_label_coords(-0.3 * scale / cell, 0.5)
+            self.axes.append(ax)
+        self.entitle(titles)
+        if row_names:
+            ax.set_yticks(range(len(row_names)), row_names)
+            ax.set_ylim(len(row_names) - 0.3, -0.7)
+            ax.tick_params(axis="y", length=0)
+            ax.spines["left"].set_visible(False)
+        middle_x, middle_y = (left + width - right) / 2, (bottom + height - top) / 2
+        self.figure.supxlabel(labels[0], x=middle_x / width, y=(legend_height + 0.08) / height)
+        self.figure.supylabel(labels[1], x=0.05 / width, y=middle_y / height)
         if names:
-            handles = [handle for _, handle in legend]
             self.figure.legend(
-                handles,
+                [handle for _, handle in legend],
                 names,
                 loc="lower center",
                 ncols=legend_columns,
@@ -98,12 +125,22 @@ class Sheet:
                 handletextpad=0.5,
             )
 
+    def entitle(self, titles: Sequence[str]) -> None:
+        for ax, title in zip(self.axes, titles, strict=True):
+            ax.set_title(shortened(title, self._title_room))
 
-def _legend_columns(names: Sequence[str], width: float) -> int:
+    def wipe(self) -> None:
+        """Remove what was plotted. Axes, ticks and legend take longer to make than to draw."""
+        for ax in self.axes:
+            for artist in [*ax.lines, *ax.collections]:
+                artist.remove()
+
+
+def _legend_columns(names: Sequence[str], width: float, scale: float) -> int:
     """The columns of the legend with the fewest rows that fits."""
     widths = sorted((_inches(name, "legend.fontsize") for name in names), reverse=True)
     for rows in range(1, len(names)):
         columns = ceil(len(names) / rows)
-        if sum(widths[:columns]) + _LEGEND_ENTRY * columns <= width:
+        if sum(widths[:columns]) + scale * _LEGEND_ENTRY * columns <= width:
             return columns
     return 1

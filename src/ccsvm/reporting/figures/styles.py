@@ -5,11 +5,12 @@ from typing import Any
 
 # Okabe and Ito's palette for the paper's methods, and Paul Tol's muted one for the rest.
 _OTHERS = ["#332288", "#44AA99", "#999933", "#882255", "#88CCEE", "#117733", "#AA4499", "#CC6677"]
+_OTHERS += ["#661100", "#6699CC"]  # so that as many methods as are named all differ
 _DASHES = [(4, 1.5), (1, 1), (5, 1.2, 1, 1.2), (2, 1), (7, 1.5), (3, 1, 1, 1, 1, 1), (2, 2)]
 _FAMILIES = [
     ["search_only", "confidence_only", "uniform_search", "uniform_only", "bcs_svm_margin"],
     [f"fsvm_{distance}_{decay}" for distance in ("cen", "sph", "hyp") for decay in ("lin", "exp")],
-    ["grid_svc", "balanced_forest", "easy_ensemble", "tuned_boosting"],
+    ["grid_svc", "balanced_forest", "easy_ensemble", "tuned_boosting", "logistic", "boosting"],
 ]
 _FIXED: dict[str, tuple[str, tuple[float, ...]]] = {
     "svm": ("#777777", _DASHES[6]),
@@ -20,6 +21,7 @@ _FIXED: dict[str, tuple[str, tuple[float, ...]]] = {
     "fsvm": ("#0072B2", _DASHES[1]),
     "ccs_svm": ("#D55E00", ()),
     "auto_svm": ("#000000", ()),
+    "auto": ("#AA4499", ()),
     **{
         method: style
         for family in _FAMILIES
@@ -27,14 +29,15 @@ _FIXED: dict[str, tuple[str, tuple[float, ...]]] = {
     },
 }
 POSITIVE_COLOR, NEGATIVE_COLOR = "#AA3377", "#4477AA"
+BACKGROUND: dict[str, Any] = {"color": "0.75", "lw": 0.6, "zorder": 1}
+GUIDE: dict[str, Any] = {"color": "0.55", "lw": 0.7, "ls": ":"}
 
 
 def line_styles(methods: list[str]) -> dict[str, dict[str, Any]]:
-    """Keywords for `Axes.plot`. A user's own methods take the colours that are still free."""
-    taken = {_FIXED[method][0] for method in methods if method in _FIXED}
-    colors = sorted(_OTHERS, key=taken.__contains__)
-    free = zip(cycle(colors), cycle(_DASHES))
-    styles = {method: _FIXED.get(method) or next(free) for method in methods}
+    """Keywords for `Axes.plot`. A method with no colour, or a taken one, gets one that is free."""
+    owners = {_FIXED[method][0]: method for method in reversed(methods) if method in _FIXED}
+    free = zip(cycle(sorted(_OTHERS, key=owners.__contains__)), cycle([(), *_DASHES]))
+    styles = {m: _FIXED[m] if m in owners.values() else next(free) for m in methods}
     return {
         method: {
             "color": color,

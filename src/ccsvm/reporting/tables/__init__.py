@@ -1,50 +1,65 @@
 """Every table of an experiment, as CSV, Markdown and LaTeX."""
 
+from collections.abc import Mapping, Sequence
+
 from ccsvm.files import atomic_path
-from ccsvm.reporting.contents import (
-    COST_METRICS,
-    HEADLINE_METRICS,
-    MAIN_TABLES,
-    METRICS,
-    TABLE_FORMATS,
-)
+from ccsvm.reporting.contents import HEADLINE_METRICS, MAIN_TABLES
 from ccsvm.reporting.curves import Curves
+from ccsvm.reporting.decisions import Decision
 from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables import costs, performance, published, study
-from ccsvm.reporting.tables.table import Table
-from ccsvm.reporting.verdicts import Judgement
+from ccsvm.reporting.tables import choices, costs, performance, study
+from ccsvm.reporting.tables.report_table import ReportTable
+
+Tables = Mapping[str, ReportTable]
 
 
-def build_tables(results: Results, judgements: list[Judgement]) -> dict[str, Table]:
-    """The tables that apply to these results, by file name, in the order of the report."""
-    curves = Curves(results)
-    cost_metrics = [name for name in COST_METRICS if not results.means(name).dropna().empty]
-    tables = {
-        "published": published.published_table(results),
-        "claims": study.claims_table(judgements),
-        "all_metrics": performance.all_metrics_table(results),
-        **{name: performance.metric_table(results, name) for name in [*METRICS, *cost_metrics]},
-        "seconds": study.seconds_table(results),
-        "across_sets": performance.across_sets_table(results),
-        **{
-            f"within_sets_{metric}": performance.within_sets_table(results, metric)
-            for metric in HEADLINE_METRICS
-        },
-        "trained_cost_area": costs.trained_area_table(results, curves),
-        "cheapest_ranges": costs.cheapest_table(results, curves),
-        "significant_ranges": costs.significant_ranges_table(results, curves),
-        "troubled_fits": study.troubled_fits_table(results),
-        "datasets": study.datasets_table(results),
-    }
+def present(tables: Mapping[str, ReportTable | None]) -> dict[str, ReportTable]:
     return {name: table for name, table in tables.items() if table}
 
 
-def write_tables(results: Results, tables: dict[str, Table]) -> None:
-    """Those that every experiment has go in `tables/`, and the others in `tables/analysis/`."""
+def experiment_tables(results: Results, tests_within_sets: bool = True) -> Tables:
+    """The tables that apply to these results, by file name, in the order of the report."""
+    curves = Curves(results)
+    tables = {
+        "leaderboard": performance.leaderboard_table(results),
+        "all_metrics": performance.all_metrics_table(results),
+        **{
+            metric: performance.metric_table(results, metric, tests_within_sets)
+            for metric in results.measured
+        },
+        "seconds": study.seconds_table(results),
+        "across_sets": performance.across_sets_table(results),
+        "trained_cost_area": costs.trained_area_table(results, curves),
+        "cheapest_ranges": costs.cheapest_table(results, curves),
+    }
+    if tests_within_sets:
+        for metric in HEADLINE_METRICS:
+            tables[f"within_sets_{metric}"] = performance.within_sets_table(results, metric)
+        tables["significant_ranges"] = costs.significant_ranges_table(results, curves)
+    tables["troubled_fits"] = study.troubled_fits_table(results)
+    return present({**tables, "datasets": study.datasets_table(results)})
+
+
+def decision_tables(decision: Decision) -> Tables:
+    return present(
+        {
+            "periods": choices.periods_table(decision),
+            "methods": choices.methods_table(decision),
+            "columns": choices.columns_table(decision),
+        }
+    )
+
+
+def write_tables(results: Results, tables: Tables, decisions: Sequence[Decision]) -> None:
+    """The data sets and the metrics go in `tables/`, and the others in `tables/analysis/`."""
+    tables = present({**tables, "winners": choices.winners_table(decisions)})
+    for decision in decisions:
+        tables |= {f"{kind}-{decision.dataset}": t for kind, t in decision_tables(decision).items()}
     for name, table in tables.items():
-        folder = results.folder / ("tables" if name in MAIN_TABLES else "tables/analysis")
-        for suffix in TABLE_FORMATS:
-            text = getattr(table, suffix)()
+        is_main = name in MAIN_TABLES or name in results.config["metrics"]
+        folder = results.folder / ("tables" if is_main else "tables/analysis")
+        label = f"tab:{results.name}:{name}"
+        for suffix, text in {"csv": table.csv(), "md": table.md(), "tex": table.tex(label)}.items():
             # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
             encoding = "utf-8-sig" if suffix == "csv" and not text.isascii() else "utf-8"
             with atomic_path(folder / f"{name}.{suffix}") as path:

@@ -4,14 +4,14 @@ import pandas as pd
 
 from ccsvm.reporting.curves import Curves
 from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables.performance import best_in_bold, percent
-from ccsvm.reporting.tables.table import Table
+from ccsvm.reporting.tables.report_table import ReportTable, best_in_bold
+from ccsvm.reporting.wording import percent
 
 
-def trained_area_table(results: Results, curves: Curves) -> Table:
+def trained_area_table(results: Results, curves: Curves) -> ReportTable:
     trained, hindsight = (curves.areas(f"{kind}_cost_curve") for kind in ("trained", "hindsight"))
     cells = trained.map(percent) + " (" + hindsight.map(percent) + ")"
-    return Table(
+    return ReportTable(
         "Expected normalised cost without hindsight (%)",
         "The area under the mean cost curve at thresholds chosen on training data and, in "
         "brackets, on the test labels. Lower is better; with no model it is 25.",
@@ -24,7 +24,7 @@ def trained_area_table(results: Results, curves: Curves) -> Table:
     )
 
 
-def cheapest_table(results: Results, curves: Curves) -> Table:
+def cheapest_table(results: Results, curves: Curves) -> ReportTable:
     ranges = pd.DataFrame(
         [
             (dataset, method or "", start, stop)
@@ -35,7 +35,7 @@ def cheapest_table(results: Results, curves: Curves) -> Table:
     )
     widths = (ranges["stop"] - ranges["start"]).groupby([ranges["dataset"], ranges["method"]]).sum()
     shares = widths.unstack().reindex(results.clean_sets, columns=[*results.methods, ""]).fillna(0)
-    return Table(
+    return ReportTable(
         "Share of probability costs at which each method is cheapest (%)",
         "At thresholds chosen on training data; a lead need not be significant. The CSV file "
         "lists the ranges.",
@@ -48,7 +48,7 @@ def cheapest_table(results: Results, curves: Curves) -> Table:
     )
 
 
-def significant_ranges_table(results: Results, curves: Curves) -> Table | None:
+def significant_ranges_table(results: Results, curves: Curves) -> ReportTable | None:
     records, rows = [], []
     for dataset in results.clean_sets:
         for rival, band in curves.of("cost_difference", dataset).items():
@@ -58,7 +58,7 @@ def significant_ranges_table(results: Results, curves: Curves) -> Table | None:
                 rows.append([results.titles[dataset], results.labels[rival], *sides])
     if not rows:
         return None
-    return Table(
+    return ReportTable(
         f"Probability costs at which {results.labels[results.reference]} differs significantly",
         "Where the paired 95% band, which holds at all probability costs at once, excludes zero. "
         "Thresholds are chosen on training data. Pairs with no such range are left out, and "

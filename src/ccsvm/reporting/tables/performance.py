@@ -1,80 +1,93 @@
 """Tables of each metric, and of the tests between methods."""
 
+from collections import Counter
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ccsvm.reporting.comparisons import across_sets, against_rivals, direction, ranks
-from ccsvm.reporting.contents import ALL_METRICS, HEADLINE_METRICS, METRICS
-from ccsvm.reporting.findings import cost_text, p_text
+from ccsvm.reporting.comparisons import across_sets, against_rivals, ranks, typical_seconds
+from ccsvm.reporting.contents import COST_METRICS, HEADLINE_METRICS, METRICS
 from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables.table import Bold, Row, Table
-from ccsvm.stats import ALPHA
+from ccsvm.reporting.tables.report_table import Bold, ReportTable, Row, best_in_bold
+from ccsvm.reporting.wording import amount, p_text, percent
+from ccsvm.stats import ALPHA, t_test
+
+_LEADERBOARD_METRICS = ("gmean", "auc", "average_precision", "cost_curve_area")
 
 
-def percent(value: float) -> str:
-    return f"{100 * value:.1f}"
-
-
-def points(difference: float, lower: float, upper: float) -> str:
+def _points(difference: float, lower: float, upper: float) -> str:
     return f"{100 * difference:+.1f} [{100 * lower:+.1f}, {100 * upper:+.1f}]"
 
 
-def best_in_bold(cells: Row, merits: pd.Series) -> list[str]:
-    best = np.isclose(merits, merits.max(), rtol=1e-12, atol=0)
-    return [Bold(cell) if is_best else cell for cell, is_best in zip(cells, best, strict=True)]
+def _shown(results: Results, metric: str, values: np.ndarray) -> Callable[[float], str]:
+    like = float(np.median(np.abs(values)))
+    return percent if results.measured[metric].in_percent else partial(amount, like=like)
 
 
 def _cells(results: Results, metric: str) -> dict[str, list[str]]:
     """For each data set that has the metric: every method's mean and spread, the best in bold."""
-    spreads, cells = results.spreads(metric), {}
-    for dataset, means in results.means(metric).dropna().iterrows():
-        show = percent if ALL_METRICS[metric].in_percent else partial(cost_text, like=means.min())
-        texts = means.map(show) + " ± " + spreads.loc[dataset].map(show)
-        cells[dataset] = best_in_bold(texts, direction(metric) * means)
+    means, cells = results.means(metric).dropna(), {}
+    spreads = results.spreads(metric).loc[means.index].to_numpy()
+    for dataset, row, spread in zip(means.index, means.to_numpy(), spreads, strict=True):
+        show = _shown(results, metric, row)
+        texts = (
+            show(mean) if np.isnan(sd) else f"{show(mean)} ± {show(sd)}"
+            for mean, sd in zip(row, spread, strict=True)
+        )
+        cells[dataset] = best_in_bold(texts, results.measured[metric].sign * row)
     return cells
 
 
-def _title(metric: str) -> str:
-    return ALL_METRICS[metric].label + " (%)" * ALL_METRICS[metric].in_percent
+def _mean_and_spread(results: Results) -> str:
+    counts = set(results.datasets["repeats"] * results.datasets["folds"])
+    if counts == {1}:
+        return "Values are on the test rows"
+    folds = f"{counts.pop()} folds" if len(counts) == 1 else "each data set's folds"
+    return f"Mean ± standard deviation over {folds}"
 
 
-def all_metrics_table(results: Results) -> Table | None:
+def _related(results: Results) -> str:
+    return " Related data sets count once in means and ranks." * results.has_related_sets
+
+
+def all_metrics_table(results: Results) -> ReportTable | None:
     """With one data set, its metrics read better together than as a table each."""
     if len(results.datasets) > 1:
         return None
     (dataset,) = results.datasets.index
-    metrics = [metric for metric in ALL_METRICS if _cells(results, metric)]
-    means = pd.DataFrame({metric: results.means(metric).loc[dataset] for metric in metrics})
-    return Table(
+    cells = {name: row for name in results.measured for row in _cells(results, name).values()}
+    means = pd.DataFrame({metric: results.means(metric).loc[dataset] for metric in cells})
+    cut = "the threshold that would ship" if results.own_sets else "each method's own threshold"
+    return ReportTable(
         f"Every metric on {results.titles[dataset]}",
-        "Mean ± standard deviation over folds, with the best mean in bold. G-mean, sensitivity, "
-        "specificity, F1 and MCC are those of each method's own predictions.",
+        f"{_mean_and_spread(results)}, with the best in bold. G-mean, sensitivity, specificity, "
+        f"F1 and MCC are at {cut}.",
         means.T.reset_index(names="metric"),
         ["Metric", *results.labels.values()],
-        [[_title(metric), *_cells(results, metric)[dataset]] for metric in metrics],
+        [[results.measured[metric].title, *row] for metric, row in cells.items()],
     )
 
 
-def metric_table(results: Results, metric: str) -> Table:
-    sign = direction(metric)
-    means = results.means(metric).dropna()
+def metric_table(results: Results, metric: str, tests_within_sets: bool = True) -> ReportTable:
+    about, means = results.measured[metric], results.means(metric).dropna()
     spreads = results.spreads(metric).loc[means.index]
-    repeats, folds = results.split_counts
-    note = (
-        f"Mean ± standard deviation over {repeats * folds} folds; "
-        f"{'higher' if sign > 0 else 'lower'} is better, and the best mean is in bold."
-    )
-    footer = _footer(results, metric, ALL_METRICS[metric].in_percent) if len(means) > 1 else []
-    if footer:
+    better = "higher" if about.higher_is_better else "lower"
+    note = f"{_mean_and_spread(results)}; {better} is better, and the best is in bold."
+    footer: list[Row] = []
+    if len(means) > 1 and results.rivals:
+        footer = _footer(results, metric, means)[: None if tests_within_sets else -1]
         note += (
-            " Tasks from one source count once in means and ranks. Win/tie/loss counts data sets "
-            f"for {results.labels[results.reference]} against each method: by mean, and by the "
-            "corrected t-test at 5% with Holm's correction."
+            f"{_related(results)} Win/tie/loss counts the data sets on which "
+            f"{results.labels[results.reference]} has a better, equal and worse mean."
         )
-    return Table(
-        _title(metric),
+        note += tests_within_sets * (
+            " The last row counts as ties what the corrected t-test does not find at 5%, after "
+            "Holm's correction."
+        )
+    return ReportTable(
+        about.title,
         note,
         means.join(spreads.add_suffix("_sd")).reset_index(names="dataset"),
         ["Data set", *results.labels.values()],
@@ -83,33 +96,67 @@ def metric_table(results: Results, metric: str) -> Table:
     )
 
 
-def _footer(results: Results, metric: str, shares_a_unit: bool) -> list[Row]:
-    if not results.rivals:
-        return []
-    sign, mean_ranks = direction(metric), ranks(results, metric).mean_ranks
-    means = results.means(metric).dropna()
+def _footer(results: Results, metric: str, means: pd.DataFrame) -> list[Row]:
+    about, mean_ranks = results.measured[metric], ranks(results, metric).mean_ranks
     overall = results.by_source(means).mean()
-    tests = against_rivals(results, metric, results.reference, means.index)
-    outcomes = np.sign(sign * tests["difference"].round(12))
+    tests = against_rivals(results, metric, means.index)
+    outcomes = np.sign(about.sign * tests["difference"].round(12))
     significant = outcomes.where(tests["p"] < ALPHA, 0)
+    show = _shown(results, metric, overall.to_numpy())
     rows: list[Row] = [
-        ["Mean", *best_in_bold(overall.map(percent), sign * overall)],
+        ["Mean", *best_in_bold(overall.map(show), about.sign * overall)],
         ["Mean rank", *best_in_bold(mean_ranks.map("{:.2f}".format), -mean_ranks)],
         ["Win/tie/loss", *_tally(results, outcomes, tests["rival"])],
         ["Significant", *_tally(results, significant, tests["rival"])],
     ]
-    return rows if shares_a_unit else rows[1:]
+    in_each_sets_own_unit = metric in COST_METRICS and not about.in_percent
+    return rows[in_each_sets_own_unit:]
 
 
 def _tally(results: Results, outcomes: pd.Series, rivals: pd.Series) -> list[str]:
-    counts = {
-        rival: "/".join(str((of_rival == outcome).sum()) for outcome in (1, 0, -1))
-        for rival, of_rival in outcomes.groupby(rivals)
-    }
-    return [counts.get(method, "") for method in results.methods]
+    counts = Counter(zip(rivals, outcomes, strict=True))
+    return [
+        "/".join(str(counts[method, side]) for side in (1, 0, -1)) * (method != results.reference)
+        for method in results.methods
+    ]
 
 
-def across_sets_table(results: Results) -> Table | None:
+def leaderboard_table(results: Results) -> ReportTable | None:
+    """A row per method, which stays readable however many methods and data sets there are."""
+    if results.datasets["source"].nunique() < 2 or not results.rivals:
+        return None
+    data, columns = pd.DataFrame(index=results.methods), {}
+    for metric in _LEADERBOARD_METRICS:
+        comparison, about = ranks(results, metric), METRICS[metric]
+        means = [t_test(about.sign * comparison.scores[method]) for method in results.methods]
+        data[metric] = [mean.value for mean in means]
+        data[f"{metric}_margin"] = [mean.upper - mean.value for mean in means]
+        data[f"{metric}_rank"] = comparison.mean_ranks
+        cells = (
+            f"{percent(mean.value)} ± {percent(mean.upper - mean.value)} ({rank:.1f})"
+            for mean, rank in zip(means, comparison.mean_ranks, strict=True)
+        )
+        columns[about.label] = best_in_bold(cells, -comparison.mean_ranks)
+    if results.config["report_time"]:
+        data["seconds"] = typical_seconds(results)
+        columns["Seconds"] = [amount(seconds) for seconds in data["seconds"]]
+    rows = list(zip(results.labels.values(), *columns.values(), strict=True))
+    order = np.argsort(data["gmean_rank"].to_numpy(), kind="stable")
+    return ReportTable(
+        f"Methods over {len(comparison.scores)} {results.sources_noun} (%)",
+        "The mean ± its 95% interval and, in brackets, the mean rank; the best rank is in bold. "
+        "The intervals mostly show how the data sets differ, so compare methods by rank."
+        + _related(results)
+        + " Seconds are the geometric mean per fold." * results.config["report_time"],
+        data.iloc[order].reset_index(names="method"),
+        ["Method", *columns],
+        [rows[place] for place in order],
+    )
+
+
+def across_sets_table(results: Results) -> ReportTable | None:
+    if len(results.datasets) < 2:
+        return None
     comparisons = {metric: ranks(results, metric) for metric in HEADLINE_METRICS}
     test, reference = comparisons["gmean"].test, results.reference
     if test is None:
@@ -125,11 +172,11 @@ def across_sets_table(results: Results) -> Table | None:
             rank_gap = mean_ranks[rival] - mean_ranks[reference]
             records.append((metric, rival, *effect, rank_gap, p_value, comparison.p_value))
             names = [METRICS[metric].label, results.labels[rival]]
-            rows.append([*names, points(*effect), f"{rank_gap:+.2f}", p_text(p_value)])
+            rows.append([*names, _points(*effect), f"{rank_gap:+.2f}", p_text(p_value)])
     overall = ", ".join(f"{METRICS[m].label} {p_text(c.p_value)}" for m, c in comparisons.items())
     columns = ["metric", "rival", "difference", "lower", "upper", "rank_lead", "p", "overall_p"]
-    return Table(
-        f"{results.labels[reference]} against each method, across data sources",
+    return ReportTable(
+        f"{results.labels[reference]} against each method, across {results.sources_noun}",
         f"Differences are in points, with uncorrected 95% t intervals. {test} p-values: {overall}."
         + " The last column is Nemenyi's test, corrected for all pairs." * (test == "Friedman"),
         pd.DataFrame(records, columns=columns),
@@ -139,15 +186,16 @@ def across_sets_table(results: Results) -> Table | None:
     )
 
 
-def within_sets_table(results: Results, metric: str) -> Table | None:
-    if not results.rivals:
+def within_sets_table(results: Results, metric: str) -> ReportTable | None:
+    datasets = results.spreads(metric).dropna().index
+    if not results.rivals or datasets.empty:
         return None
-    tests = against_rivals(results, metric, results.reference, results.titles)
+    tests = against_rivals(results, metric, datasets)
     cells: dict[str, list[str]] = {}
     for test in tests.itertuples():
         cell = f"{100 * test.difference:+.1f} ± {100 * (test.upper - test.difference):.1f}"
         cells.setdefault(test.dataset, []).append(Bold(cell) if test.p < ALPHA else cell)
-    return Table(
+    return ReportTable(
         f"{METRICS[metric].label} of {results.labels[results.reference]} minus each method",
         "Points, with the 95% interval of the t-test corrected for overlapping folds. Bold is "
         "significant at 5% after Holm's correction within the data set.",

@@ -1,10 +1,13 @@
 """Fixed rules that turn an effect and its interval into a verdict."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 
+import pandas as pd
+
 from ccsvm.reporting.results import Results
+from ccsvm.reporting.tables.report_table import Bold, ReportTable, Row
 from ccsvm.stats import Estimate
 
 
@@ -46,17 +49,21 @@ class NotRunError(Exception):
     """The results at hand lack an experiment, method or data set that a test needs."""
 
 
+@dataclass(frozen=True)
 class Experiments:
-    """The finished experiments that tests may draw on, by name."""
+    """The experiment that the config names for each part of the evidence, and those finished."""
 
-    def __init__(self, finished: Mapping[str, Results]) -> None:
-        self._finished = finished
+    names: Mapping[str, str]
+    finished: Mapping[str, Results]
 
-    def get(self, name: str, methods: Sequence[str], datasets: Sequence[str] = ()) -> Results:
-        results = self._finished.get(name)
+    def get(self, part: str, methods: Sequence[str], datasets: Sequence[str] = ()) -> Results:
+        results = self.finished.get(self.name(part))
         if results is None or {*methods} - {*results.methods} or {*datasets} - {*results.titles}:
-            raise NotRunError(name)
+            raise NotRunError(part)
         return results
+
+    def name(self, part: str) -> str:
+        return self.names.get(part, part)
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,7 @@ class Test:
     """One way to measure a claim. `measure` gives the estimate and a remark on it."""
 
     description: str
-    experiment: str
+    part: str
     measure: Callable[[Experiments, str], tuple[Estimate, str]]
     scale: Scale
     deciding: bool = True
@@ -73,6 +80,7 @@ class Test:
 @dataclass(frozen=True)
 class Evidence:
     test: Test
+    experiment: str
     verdict: Verdict
     estimate: Estimate | None = None
     remark: str = ""
@@ -114,9 +122,45 @@ class Judgement:
 
 
 def weigh(test: Test, experiments: Experiments) -> Evidence:
+    name = experiments.name(test.part)
     try:
-        estimate, remark = test.measure(experiments, test.experiment)
-    except NotRunError as missing:
-        options = "" if str(missing) == "default" else f" --configfile config/{missing}.yaml"
-        return Evidence(test, Verdict.NOT_RUN, command=f"snakemake --cores 2{options}")
-    return Evidence(test, test.scale.judge(estimate), estimate, remark)
+        estimate, remark = test.measure(experiments, test.part)
+    except NotRunError as error:
+        (part,) = error.args
+        options = f" --configfile config/{experiments.name(part)}.yaml" * (part != "main")
+        return Evidence(test, name, Verdict.NOT_RUN, command=f"snakemake --cores 2{options}")
+    return Evidence(test, name, test.scale.judge(estimate), estimate, remark)
+
+
+def claims_table(judgements: list[Judgement]) -> ReportTable | None:
+    if not judgements:
+        return None
+    records = []
+    rows: list[Row] = []
+    for claim in judgements:
+        rows.append([Bold(claim.number), Bold(claim.statement), "", Bold(claim.verdict)])
+        for item in claim.evidence:
+            test, numbers = item.test, astuple(item.estimate)[:3] if item.estimate else [None] * 3
+            about = (claim.number, claim.statement, claim.verdict, item.description)
+            records.append(
+                (*about, item.experiment, test.deciding, *numbers, item.verdict, item.command)
+            )
+            if item.estimate:
+                rows.append(
+                    ["", item.description + " *" * test.deciding, item.effect, item.verdict]
+                )
+    columns = ["claim", "statement", "claim_verdict", "test", "experiment", "deciding"]
+    columns += ["effect", "lower", "upper", "verdict", "command"]
+    commands = dict.fromkeys(command for claim in judgements for command in claim.commands())
+    return ReportTable(
+        "The paper's claims",
+        "Zhao, Chen, Liu and Cao, Computer Engineering 41(10), 2015. Our copy lacks the paper's "
+        f"list of data sets, so these sets are stand-ins. A star marks a deciding test. {RULES}"
+        + f" For what has not been run: {'; '.join(commands)}"
+        * bool(commands),
+        pd.DataFrame(records, columns=columns),
+        ["", "Claim and tests", "Effect [95% interval]", "Verdict"],
+        rows,
+        text_columns=4,
+        widths={1: 0.72},
+    )

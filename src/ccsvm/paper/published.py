@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables.table import Bold, Row, Table
+from ccsvm.reporting.tables.report_table import Bold, ReportTable, Row
 
 _VARIANTS = [f"fsvm_{d}_{decay}" for d in ("cen", "sph", "hyp") for decay in ("lin", "exp")]
 PUBLISHED = pd.DataFrame.from_dict(
@@ -19,8 +19,8 @@ PUBLISHED = pd.DataFrame.from_dict(
 )
 
 
-def published_table(results: Results) -> Table | None:
-    if results.name != "published":
+def published_table(results: Results) -> ReportTable | None:
+    if results.name != results.config["paper"].get("published"):
         return None
     ours = 100 * np.sqrt(results.means("sensitivity") * results.means("specificity"))
     ours, theirs = ours.align(PUBLISHED, join="inner")
@@ -39,7 +39,7 @@ def published_table(results: Results) -> Table | None:
             ["", "published", *cells["published"].map("{:.2f}".format)],
             ["", "gap", *gaps],
         ]
-    return Table(
+    return ReportTable(
         f"G-mean (%) beside Batuwita and Palade (2010): {data['matched'].sum()} of {len(data)} "
         "within tolerance",
         "As there, G-mean is taken from the mean sensitivity and the mean specificity. They give "

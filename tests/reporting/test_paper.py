@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 
-from ccsvm.reporting.claims import CCS, RIVALS, judge_claims
-from ccsvm.reporting.contents import folders_of, sibling_results
-from ccsvm.reporting.verdicts import POINTS, Verdict
+from ccsvm.paper.claims import RIVALS, judge_claims
+from ccsvm.paper.contents import CCS, sibling_results
+from ccsvm.paper.published import published_table
+from ccsvm.paper.verdicts import POINTS, Verdict
 from ccsvm.stats import Estimate
 
 SETS = list("abcdef")
@@ -46,7 +48,8 @@ def test_a_claim_without_its_experiment_gives_the_command(experiment, tmp_path):
 def test_a_finished_sibling_decides_its_claim(experiment, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     default = experiment(tmp_path / "results", ["a"], [CCS], lambda *_: 1)
-    assert sibling_results("default") == []
+    parts = default.config["paper"]
+    assert sibling_results("default", parts) == []
     ablation = experiment(
         tmp_path / "results/ablation",
         [*SETS, "a-second-task"],
@@ -54,7 +57,7 @@ def test_a_finished_sibling_decides_its_claim(experiment, tmp_path, monkeypatch)
         lambda _, method: 2 if method == CCS else 1,
         name="ablation",
     )
-    claim = judge_claims(default, folders_of(sibling_results("default")))[2]
+    claim = judge_claims(default, sibling_results("default", parts))[2]
     assert claim.verdict == Verdict.SUPPORTED
     gain = ablation.metrics["gmean"].groupby(["method", "dataset"]).mean()
     gain = gain[CCS] - gain["confidence_only"]
@@ -92,3 +95,23 @@ def test_one_high_dimensional_loss_is_against_the_claim(experiment, tmp_path):
     (claim,) = judge_claims(experiment(tmp_path, sets, [*RIVALS, CCS], separation, name="highdim"))
     assert [item.verdict for item in claim.evidence[:2]] == ["not supported", "supported"]
     assert claim.verdict == Verdict.NOT_SUPPORTED
+
+
+def test_the_config_and_not_a_name_says_what_is_evidence(experiment, tmp_path):
+    def run(name, **config):
+        methods = ["confidence_only", CCS]
+        return experiment(
+            tmp_path / name, SETS, methods, lambda _, m: 1 + (m == CCS), name, **config
+        )
+
+    assert verdicts(run("ablation", paper={})) == {}
+    assert verdicts(run("mine", paper={"ablation": "mine"})) == {3: Verdict.SUPPORTED}
+
+
+def test_published_gmean_comes_from_mean_rates(experiment, tmp_path):
+    results = experiment(tmp_path, ["yeast"], ["svm", "smote"], lambda *_: 2, name="published")
+    rates = results.metrics.query("method == 'svm'")[["sensitivity", "specificity"]].mean()
+    data = published_table(results).data
+    assert data["ours"][0] == pytest.approx(100 * np.sqrt(rates.prod()))
+    assert list(data["published"]) == [58.68, 83.23]
+    assert list(data["matched"]) == [False, True]

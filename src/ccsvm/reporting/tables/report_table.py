@@ -1,16 +1,22 @@
 """A table and its three formats. Cells are plain text, escaped here and nowhere else."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, product
+from math import ceil
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from tabulate import tabulate
 
 from ccsvm.tables.text import spreadsheet_text
 
 Row = Sequence[str]
+
+# At more characters than this, fitting a row to the page would make its text too small to read.
+_LATEX_LINE = 116
 
 _LATEX = str.maketrans(
     {
@@ -34,7 +40,7 @@ class Bold(str):
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ReportTable:
     """`data` is the CSV, unrounded; `header`, `rows` and `footer` are what people read.
 
     The first `text_columns` are aligned left. `widths` gives the columns that wrap in LaTeX
@@ -73,31 +79,59 @@ class Table:
     def _laid_out(self, rows: Sequence[Row], style: str) -> str:
         return tabulate(rows[1:], rows[0], style, disable_numparse=True, colalign=self._alignments)
 
-    def tex(self) -> str:
-        """One float per page of rows. Needs the booktabs and graphicx packages."""
-        starts = range(0, len(self.rows), self._rows_per_page)
-        return "".join(self._float(start, last=start == starts[-1]) for start in starts)
+    def tex(self, label: str) -> str:
+        """A float for each page of rows and block of columns, all with one number.
 
-    def _float(self, start: int, last: bool) -> str:
-        caption = f"{self.title}, continued." if start else f"{self.title}. {self.note}"
-        columns = "".join(
-            rf"p{{{self.widths[i]}\linewidth}}" if i in self.widths else alignment[0]
-            for i, alignment in enumerate(self._alignments)
+        Needs the booktabs and graphicx packages.
+        """
+        count = max(1, ceil(len(self.rows) / self._rows_per_page))
+        pages = np.array_split(np.arange(len(self.rows)), count)
+        opening = f"\\caption{{{_latex(f'{self.title}. {self.note}')}}}\\label{{{label}}}"
+        continued = f"\\addtocounter{{table}}{{-1}}\\caption{{{_latex(self.title)}, continued.}}"
+        return "".join(
+            self._float(continued if number else opening, columns, page)
+            for number, (columns, page) in enumerate(product(self._column_blocks(), pages))
         )
-        parts = [[self.header], self.rows[start : start + self._rows_per_page]]
-        if last and self.footer:
+
+    def _column_blocks(self) -> list[list[int]]:
+        """The fewest blocks that fit a line, each beginning with the columns of text."""
+        columns = zip(self.header, *self.rows, *self.footer, strict=True)
+        sizes = np.array([2 + max(map(len, cells)) for cells in columns])
+        names, numbers = np.split(np.arange(len(sizes)), [self.text_columns])
+        room = max(_LATEX_LINE - sizes[names].sum(), _LATEX_LINE / 2)
+        for count in range(1, len(numbers) + 1):
+            blocks = np.array_split(numbers, count)
+            if max(sizes[block].sum() for block in blocks) <= room:
+                return [[*names, *block] for block in blocks]
+        return [[*names, *numbers]]
+
+    def _float(self, caption: str, columns: list[int], page: np.ndarray) -> str:
+        layout = "".join(
+            rf"p{{{self.widths[i]}\linewidth}}" if i in self.widths else self._alignments[i][0]
+            for i in columns
+        )
+        parts: list[Sequence[Row]] = [[self.header], [self.rows[i] for i in page]]
+        if self.footer and len(self.rows) - 1 in page:
             parts.append(self.footer)
-        body = "\\midrule\n".join("".join(map(_latex_row, part)) for part in parts)
+        body = "\\midrule\n".join(
+            "".join(_latex_row([row[i] for i in columns]) for row in part) for part in parts
+        )
         return (
-            f"\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{_latex(caption)}}}\n"
+            f"\\begin{{table}}[htbp]\n\\centering\\small\n{caption}\n"
             "\\smallskip\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
-            f"\\begin{{tabular}}{{{columns}}}\n\\toprule\n{body}\\bottomrule\n"
+            f"\\begin{{tabular}}{{{layout}}}\n\\toprule\n{body}\\bottomrule\n"
             "\\end{tabular}}\n\\end{table}\n"
         )
 
 
 def _csv_cell(value: object) -> object:
     return spreadsheet_text(value) if isinstance(value, str) else value
+
+
+def best_in_bold(cells: Iterable[str], merits: ArrayLike) -> list[str]:
+    values = np.asarray(merits, dtype=float)
+    best = np.isclose(values, values.max(), rtol=1e-12, atol=0)
+    return [Bold(cell) if is_best else cell for cell, is_best in zip(cells, best, strict=True)]
 
 
 def _markdown(cell: str) -> str:

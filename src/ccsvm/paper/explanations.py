@@ -8,10 +8,9 @@ from matplotlib.lines import Line2D
 
 from ccsvm.metrics import error_rates
 from ccsvm.plotting import CostCurveDisplay
-from ccsvm.reporting.figures.canvas import Legend
-from ccsvm.reporting.figures.curves import AXIS_LABELS, GUIDE
-from ccsvm.reporting.figures.sheet import Sheet
-from ccsvm.reporting.figures.styles import NEGATIVE_COLOR, POSITIVE_COLOR, line_styles
+from ccsvm.reporting.figures.curves import AXIS_LABELS
+from ccsvm.reporting.figures.sheet import Legend, Sheet
+from ccsvm.reporting.figures.styles import GUIDE, NEGATIVE_COLOR, POSITIVE_COLOR, line_styles
 from ccsvm.reporting.results import read_parquet
 
 _BOUNDARIES = {"svm": "SVM", "cs_svm": "CS-SVM", "ccs_svm": "CCS-SVM"}
@@ -71,7 +70,4 @@ def cost_lines() -> Figure:
     example = 6
     roc.plot(fpr[example], 1 - fnr[example], "o", color=POSITIVE_COLOR, ms=6)
     costs.plot([0, 1], [fpr[example], fnr[example]], color=POSITIVE_COLOR)
-    for ax in sheet.axes:
-        ax.yaxis.set_label_coords(-0.1, 0.5)
-        ax.xaxis.set_label_coords(0.5, -0.1)
     return sheet.figure

@@ -1,22 +1,23 @@
 """Inside CCS-SVM: its cost search, its confidences, and how it stands up to noise."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ccsvm.reporting.claims import change_under_noise
-from ccsvm.reporting.figures.canvas import Canvas, Legend
-from ccsvm.reporting.figures.curves import GUIDE
-from ccsvm.reporting.figures.sheet import Sheet
-from ccsvm.reporting.figures.styles import NEGATIVE_COLOR, POSITIVE_COLOR
+from ccsvm.paper.claims import change_under_noise
+from ccsvm.reporting.figures.canvas import Canvas
+from ccsvm.reporting.figures.sheet import Legend, Sheet
+from ccsvm.reporting.figures.styles import GUIDE, NEGATIVE_COLOR, POSITIVE_COLOR
 
 _NOISE_TITLES = {"labels": "Wrong labels", "outliers": "Outliers"}
 
 
-def cost_factor_panels(canvas: Canvas) -> list[Figure]:
-    fits = canvas.results.fits
+def cost_factor_panels(canvas: Canvas) -> Iterator[Figure]:
+    fits = canvas.results.fits[["class_ratio", "cost_factor", "search_cost_factor", "search_gmean"]]
     searched = fits[fits["search_cost_factor"].map(len) > 1]
 
     def draw(ax: Axes, dataset: str) -> None:
@@ -43,7 +44,7 @@ def _mean_search(folds: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return factors, 100 * np.mean(gmeans, axis=0)
 
 
-def confidence_panels(canvas: Canvas) -> list[Figure]:
+def confidence_panels(canvas: Canvas) -> Iterator[Figure]:
     by_set = dict(list(canvas.results.confidences.groupby("dataset", observed=True)))
     classes = {0: ("Negative", NEGATIVE_COLOR), 1: ("Positive", POSITIVE_COLOR)}
 

@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ccsvm.reporting.comparisons import across_sets, within_set
-from ccsvm.reporting.results import Results
-from ccsvm.reporting.verdicts import (
+from ccsvm.paper.contents import CCS
+from ccsvm.paper.verdicts import (
     POINTS,
     SHARE,
     SPREAD,
@@ -19,9 +18,10 @@ from ccsvm.reporting.verdicts import (
     Test,
     weigh,
 )
+from ccsvm.reporting.comparisons import across_sets, within_set
+from ccsvm.reporting.results import Results
 from ccsvm.stats import Estimate, share_estimate
 
-CCS = "ccs_svm"
 RIVALS = ["svm", "smote", "ramoboost", "cs_svm", "bcs_svm", "fsvm"]
 Measured = tuple[Estimate, str]
 
@@ -33,53 +33,53 @@ def _share_of_wins(per_source: pd.DataFrame) -> Measured:
     return share_estimate(wins, len(leads)), remark
 
 
-def _best_on_most(metric: str, experiments: Experiments, name: str) -> Measured:
-    results = experiments.get(name, [CCS, *RIVALS])
+def _best_on_most(metric: str, experiments: Experiments, part: str) -> Measured:
+    results = experiments.get(part, [CCS, *RIVALS])
     return _share_of_wins(results.by_source(results.means(metric)))
 
 
-def _best_auc_with_margins(experiments: Experiments, name: str) -> Measured:
-    results = experiments.get("default", [CCS, *RIVALS])
+def _best_auc_with_margins(experiments: Experiments, part: str) -> Measured:
+    results = experiments.get("main", [CCS, *RIVALS])
     auc = results.means("auc")
-    other = experiments.get(name, [CCS, "bcs_svm_margin"], list(auc.index)).means("auc")
+    other = experiments.get(part, [CCS, "bcs_svm_margin"], list(auc.index)).means("auc")
     # Columns of two experiments compare only if they had the same splits and settings.
     if not np.allclose(other.loc[auc.index, CCS], auc[CCS], rtol=0, atol=1e-4):
-        raise NotRunError(name)
+        raise NotRunError(part)
     return _share_of_wins(results.by_source(auc.assign(bcs_svm=other["bcs_svm_margin"])))
 
 
-def _lead(metric: str, experiments: Experiments, name: str) -> Measured:
-    results = experiments.get(name, [CCS, *RIVALS])
+def _lead(metric: str, experiments: Experiments, part: str) -> Measured:
+    results = experiments.get(part, [CCS, *RIVALS])
     means = results.means(metric)
     rival = results.by_source(means)[RIVALS].mean().idxmax()
     return across_sets(results, means, CCS, rival), results.labels[rival]
 
 
-def _lead_on_set(dataset: str, experiments: Experiments, name: str) -> Measured:
-    results = experiments.get(name, [CCS, *RIVALS], [dataset])
-    folds = results.folds("gmean").loc[dataset]
-    rival = folds[RIVALS].mean().idxmax()
-    scores = f"{100 * folds[CCS].mean():.1f} against {100 * folds[rival].mean():.1f}"
-    return within_set(results, folds, CCS, rival), f"{scores} for {results.labels[rival]}"
+def _lead_on_set(dataset: str, experiments: Experiments, part: str) -> Measured:
+    results = experiments.get(part, [CCS, *RIVALS], [dataset])
+    means = results.means("gmean").loc[dataset]
+    rival = means[RIVALS].idxmax()
+    scores = f"{100 * means[CCS]:.1f} against {100 * means[rival]:.1f} for {results.labels[rival]}"
+    return within_set(results, "gmean", dataset, CCS)[rival], scores
 
 
-def _gain(first: str, second: str, experiments: Experiments, name: str) -> Measured:
-    results = experiments.get(name, [first, second])
+def _gain(first: str, second: str, experiments: Experiments, part: str) -> Measured:
+    results = experiments.get(part, [first, second])
     return across_sets(results, results.means("gmean"), first, second), ""
 
 
 def _gain_on_set(
-    pair: tuple[str, str], dataset: str, experiments: Experiments, name: str
+    pair: tuple[str, str], dataset: str, experiments: Experiments, part: str
 ) -> Measured:
-    results = experiments.get(name, pair, [dataset])
-    return within_set(results, results.folds("gmean").loc[dataset], *pair), ""
+    results = experiments.get(part, pair, [dataset])
+    return within_set(results, "gmean", dataset, pair[0])[pair[1]], ""
 
 
-def _loss_avoided(noise: str, control: str, experiments: Experiments, name: str) -> Measured:
+def _loss_avoided(noise: str, control: str, experiments: Experiments, part: str) -> Measured:
     """How much less G-mean CCS-SVM loses to the noise than the control, over all its rates."""
-    results = experiments.get(name, [CCS, control])
+    results = experiments.get(part, [CCS, control])
     if not (results.datasets["noise"] == noise).any():
-        raise NotRunError(name)
+        raise NotRunError(part)
     return across_sets(results, change_under_noise(results, noise), CCS, control), ""
 
 
@@ -90,16 +90,16 @@ def change_under_noise(results: Results, noise: str) -> pd.DataFrame:
     return gmean.loc[bases.index] - gmean.loc[bases].to_numpy()
 
 
-def _less_spread(rival: str, experiments: Experiments, name: str) -> Measured:
-    results = experiments.get(name, [CCS, rival])
+def _less_spread(rival: str, experiments: Experiments, part: str) -> Measured:
+    results = experiments.get(part, [CCS, rival])
     return across_sets(results, results.spreads("gmean"), rival, CCS), ""
 
 
 def _best_metric_tests(metric: str, label: str) -> list[Test]:
     share, lead = partial(_best_on_most, metric), partial(_lead, metric)
     return [
-        Test(f"Sources where its {label} is best", "default", share, SHARE),
-        Test(f"Mean {label} over the strongest rival", "default", lead, POINTS, False),
+        Test(f"Sources where its {label} is best", "main", share, SHARE),
+        Test(f"Mean {label} over the strongest rival", "main", lead, POINTS, False),
         Test("Further sources where it is best", "extended", share, SHARE, False),
     ]
 
@@ -145,7 +145,7 @@ def _stability_tests() -> list[Test]:
     return [
         Test(
             f"Smaller standard deviation of G-mean over folds than {label}",
-            "default",
+            "main",
             partial(_less_spread, rival),
             SPREAD,
         )
@@ -179,17 +179,20 @@ CLAIMS = {
 }
 
 
-def judge_claims(results: Results, siblings: Iterable[str | Path] = ()) -> list[Judgement]:
-    """All six for the default study; for another experiment, those that it helps to decide."""
-    if results.own_sets:
+def judge_claims(results: Results, siblings: Iterable[str] = ()) -> list[Judgement]:
+    """All six for the main study; for another experiment, those that it helps to decide."""
+    names = results.config["paper"]
+    parts = {part for part, name in names.items() if name == results.name}
+    if results.own_sets or CCS not in results.methods:
         return []
-    finished = {Path(folder).name: Results(folder) for folder in siblings}
-    experiments = Experiments({**finished, results.name: results})
+    others = map(Results, {Path(file).parent for file in siblings})
+    finished = {other.name: other for other in [*others, results]}
+    experiments = Experiments(names, finished)
     judgements = []
     for number, (statement, tests) in enumerate(CLAIMS.items(), start=1):
-        if results.name != "default":
-            tests = [test for test in tests if test.deciding or test.experiment == results.name]
-            if not any(test.deciding and test.experiment == results.name for test in tests):
+        if "main" not in parts:
+            tests = [test for test in tests if test.deciding or test.part in parts]
+            if not any(test.deciding and test.part in parts for test in tests):
                 continue
         evidence = [weigh(test, experiments) for test in tests]
         judgements.append(Judgement(number, statement, evidence))

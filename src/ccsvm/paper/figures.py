@@ -1,0 +1,21 @@
+"""An experiment's overview figures, with those about the paper's method."""
+
+from pathlib import Path
+
+from ccsvm.paper import diagnostics, explanations
+from ccsvm.reporting import figures
+from ccsvm.reporting.figures.canvas import Canvas
+
+
+def draw_overview(folder: str | Path, boundary_example: str | Path | None = None) -> None:
+    """`boundary_example` is given for the experiments that explain the paper."""
+
+    def of_the_paper(canvas: Canvas) -> figures.Pages:
+        yield "cost_factor", diagnostics.cost_factor_panels(canvas)
+        yield "confidence", diagnostics.confidence_panels(canvas)
+        yield "noise", diagnostics.noise_curves(canvas)
+        if boundary_example:
+            yield "cost_lines", [explanations.cost_lines()]
+            yield "boundary", [explanations.boundary(Path(boundary_example))]
+
+    figures.draw_overview(folder, of_the_paper)
