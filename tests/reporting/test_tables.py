@@ -14,7 +14,8 @@ from ccsvm.reporting.curves import Curves, write_curves
 from ccsvm.reporting.figures import draw_overview
 from ccsvm.reporting.findings import experiment_notes
 from ccsvm.reporting.results import FORMAT, Results
-from ccsvm.reporting.tables.performance import leaderboard_table, metric_table
+from ccsvm.reporting.tables.leaderboard import leaderboard_table
+from ccsvm.reporting.tables.performance import metric_table
 from ccsvm.reporting.tables.report_table import ReportTable
 
 AWKWARD = r"=1+1 [50%] a_b & $c$ #{x} ~^ \input|<b>*é*"

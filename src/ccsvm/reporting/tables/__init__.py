@@ -7,7 +7,7 @@ from ccsvm.reporting.contents import HEADLINE_METRICS, MAIN_TABLES
 from ccsvm.reporting.curves import Curves
 from ccsvm.reporting.decisions import Decision
 from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables import choices, costs, performance, study
+from ccsvm.reporting.tables import choices, costs, leaderboard, performance, study
 from ccsvm.reporting.tables.report_table import ReportTable
 
 Tables = Mapping[str, ReportTable]
@@ -21,7 +21,7 @@ def experiment_tables(results: Results, tests_within_sets: bool = True) -> Table
     """The tables that apply to these results, by file name, in the order of the report."""
     curves = Curves(results)
     tables = {
-        "leaderboard": performance.leaderboard_table(results),
+        "leaderboard": leaderboard.leaderboard_table(results),
         "all_metrics": performance.all_metrics_table(results),
         **{
             metric: performance.metric_table(results, metric, tests_within_sets)

@@ -7,14 +7,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ccsvm.reporting.comparisons import across_sets, against_rivals, ranks, typical_seconds
+from ccsvm.reporting.comparisons import across_sets, against_rivals, ranks
 from ccsvm.reporting.contents import COST_METRICS, HEADLINE_METRICS, METRICS
 from ccsvm.reporting.results import Results
 from ccsvm.reporting.tables.report_table import Bold, ReportTable, Row, best_in_bold
 from ccsvm.reporting.wording import amount, p_text, percent
-from ccsvm.stats import ALPHA, t_test
-
-_LEADERBOARD_METRICS = ("gmean", "auc", "average_precision", "cost_curve_area")
+from ccsvm.stats import ALPHA
 
 
 def _points(difference: float, lower: float, upper: float) -> str:
@@ -48,7 +46,7 @@ def _mean_and_spread(results: Results) -> str:
     return f"Mean ± standard deviation over {folds}"
 
 
-def _related(results: Results) -> str:
+def related_sets_note(results: Results) -> str:
     return " Related data sets count once in means and ranks." * results.has_related_sets
 
 
@@ -79,7 +77,7 @@ def metric_table(results: Results, metric: str, tests_within_sets: bool = True) 
     if len(means) > 1 and results.rivals:
         footer = _footer(results, metric, means)[: None if tests_within_sets else -1]
         note += (
-            f"{_related(results)} Win/tie/loss counts the data sets on which "
+            f"{related_sets_note(results)} Win/tie/loss counts the data sets on which "
             f"{results.labels[results.reference]} has a better, equal and worse mean."
         )
         note += tests_within_sets * (
@@ -119,39 +117,6 @@ def _tally(results: Results, outcomes: pd.Series, rivals: pd.Series) -> list[str
         "/".join(str(counts[method, side]) for side in (1, 0, -1)) * (method != results.reference)
         for method in results.methods
     ]
-
-
-def leaderboard_table(results: Results) -> ReportTable | None:
-    """A row per method, which stays readable however many methods and data sets there are."""
-    if results.datasets["source"].nunique() < 2 or not results.rivals:
-        return None
-    data, columns = pd.DataFrame(index=results.methods), {}
-    for metric in _LEADERBOARD_METRICS:
-        comparison, about = ranks(results, metric), METRICS[metric]
-        means = [t_test(about.sign * comparison.scores[method]) for method in results.methods]
-        data[metric] = [mean.value for mean in means]
-        data[f"{metric}_margin"] = [mean.upper - mean.value for mean in means]
-        data[f"{metric}_rank"] = comparison.mean_ranks
-        cells = (
-            f"{percent(mean.value)} ± {percent(mean.upper - mean.value)} ({rank:.1f})"
-            for mean, rank in zip(means, comparison.mean_ranks, strict=True)
-        )
-        columns[about.label] = best_in_bold(cells, -comparison.mean_ranks)
-    if results.config["report_time"]:
-        data["seconds"] = typical_seconds(results)
-        columns["Seconds"] = [amount(seconds) for seconds in data["seconds"]]
-    rows = list(zip(results.labels.values(), *columns.values(), strict=True))
-    order = np.argsort(data["gmean_rank"].to_numpy(), kind="stable")
-    return ReportTable(
-        f"Methods over {len(comparison.scores)} {results.sources_noun} (%)",
-        "The mean ± its 95% interval and, in brackets, the mean rank; the best rank is in bold. "
-        "The intervals mostly show how the data sets differ, so compare methods by rank."
-        + _related(results)
-        + " Seconds are the geometric mean per fold." * results.config["report_time"],
-        data.iloc[order].reset_index(names="method"),
-        ["Method", *columns],
-        [rows[place] for place in order],
-    )
 
 
 def across_sets_table(results: Results) -> ReportTable | None:
