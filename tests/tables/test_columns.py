@@ -41,6 +41,7 @@ SCATTERED = np.random.default_rng(1).permutation(100_000)[:150]
         ("diagnosis", np.where(ROWS % 11, (ROWS % 37 + 400).astype(str), "V45"), "category"),
         ("seat", [f"{value % 23 + 1}{'ABCDEF'[value % 23 % 6]}" for value in ROWS], "category"),
         ("town", [f"t{value % 71}" for value in ROWS], "category"),
+        ("job", np.where(ROWS % 3, [f"j{value}" for value in ROWS], "nurse"), "category"),
         ("same", 7, "constant"),
         ("same", "x", "constant"),
         ("void", "?", "empty"),

@@ -52,7 +52,8 @@ def analyse_scores(
         labels = read_labels(table, options.target, options.positive)
         given = [cost for cost in (options.cost_fn, options.cost_fp) if cost is not None]
         costs = [_costs(table, cost) if isinstance(cost, str) else cost for cost in given]
-        taken = [labels.column.name, *(table.require(c) for c in given if isinstance(c, str))]
+        taken = [labels.column.name, *map(table.require, options.drop)]
+        taken += [table.require(cost) for cost in given if isinstance(cost, str)]
         scores = _named_scores(table, names) if names else _numeric_columns(table, taken)
         curves = {name: cost_curve(labels.y, values) for name, values in scores.items()}
         results = {name: _result(labels.y, scores[name], curves[name], costs) for name in scores}

@@ -19,6 +19,8 @@ _GAP = ""
 _MOST_INDICATORS = 50
 # Long tables get fewer indicators, so that the matrix stays near the size of the file.
 _INDICATOR_CELLS = 20_000_000
+# Beside effects, an indicator of fewer rows adds only noise.
+_FEWEST_ROWS = 10
 _FOLDS = 5
 
 
@@ -60,8 +62,9 @@ class Encoding(Part, tag="encoding"):
         np.copyto(scaled, self.median, where=gaps)
         scaled -= self.offset
         scaled /= self.scale
+        columns = {name: X[name].array for name in self.categories}
         for name, known, width in zip(self.categories, self._places, widths, strict=True):
-            places = _places(X[name].array, known)
+            places = _places(columns[name], known)
             if len(known) == 2:
                 matrix[:, start] = np.array([0, 1, 0.5])[places]
             else:
@@ -72,7 +75,7 @@ class Encoding(Part, tag="encoding"):
         if self.scaling == "symmetric":
             matrix[:, first:last] = 2 * matrix[:, first:last] - 1
         for index, (name, known) in enumerate(zip(self.rated, self._rated_places, strict=True)):
-            places = _places(X[name].array, known)
+            places = _places(columns[name], known)
             matrix[:, last + index] = np.where(places >= 0, self.effects[index][places], 0.0)
         return matrix
 
@@ -111,11 +114,12 @@ def fit_encoding(frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool) -> En
         # The column's type may list values that only test rows hold.
         held = np.flatnonzero(counts if gaps else counts[:-1])
         commonest = held[np.argsort(-counts[held], kind="stable")[:most]]
-        values.append([keys[code] for code in sorted(commonest)])
         if gaps and len(held) > most:
+            commonest = commonest[counts[commonest] >= _FEWEST_ROWS]
             rated.append(name)
             rated_values.append([keys[code] for code in held])
             effects.append(_effects(counts, np.bincount(codes, y, len(keys)))[held])
+        values.append([keys[code] for code in sorted(commonest)])
     gapped = np.flatnonzero(missing.any(axis=0) & gaps).tolist()
     scales = _offset_and_scale(imputed, scaling)
     return Encoding(
@@ -202,11 +206,3 @@ def _places(column: pd.Categorical, known: dict[Any, int]) -> np.ndarray:
     """Each row's place among the known values, or -1."""
     keys = [*column.categories.tolist(), _GAP]  # code -1, a gap, selects the last
     return np.array([known.get(key, -1) for key in keys])[column.codes]
-
-
-def __getattr__(name: str) -> Any:
-    if name == "TableEncoder":
-        from ccsvm.tables.old_encoder import TableEncoder
-
-        return TableEncoder
-    raise AttributeError(name)

@@ -1,7 +1,5 @@
 """From a user's file to features and labels."""
 
-from typing import TYPE_CHECKING
-
 from ccsvm.tables.formats import read_chunks, read_table
 from ccsvm.tables.frames import as_features
 from ccsvm.tables.labels import read_groups, read_outcomes
@@ -9,9 +7,6 @@ from ccsvm.tables.options import TableOptions
 from ccsvm.tables.schema import Parsed, Schema, Unusable
 from ccsvm.tables.table import Table
 from ccsvm.tables.task import Task, read_task
-
-if TYPE_CHECKING:
-    from ccsvm.decision.encoder import TableEncoder
 
 __all__ = [
     "Parsed",
@@ -21,16 +16,9 @@ __all__ = [
     "Task",
     "Unusable",
     "as_features",
-    "make_encoder",
     "read_chunks",
     "read_groups",
     "read_outcomes",
     "read_table",
     "read_task",
 ]
-
-
-def make_encoder(scaling: str) -> "TableEncoder":
-    from ccsvm.decision.encoder import TableEncoder
-
-    return TableEncoder(scaling)

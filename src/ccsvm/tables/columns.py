@@ -21,6 +21,7 @@ NUMBER, CATEGORY = "number", "category"
 
 # Up to this many distinct values are plausible as categories, whatever they look like.
 _FEW = 20
+_COMMON = 10
 _SAMPLE = 1000
 _MOST_MIXED_UNITS = 3
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
@@ -30,6 +31,7 @@ _SERIAL_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "phone"}
 # What pandas and R call row numbers that were saved without a name.
 _INDEX_NAME = re.compile(r"column 1|unnamed: 0(\.\d+)*|index|level_0|\.\.\.1", re.IGNORECASE)
 _DATE = "date", "left out: new rows will have other dates"
+_GROUP_ADVICE = "if rows that share a value belong together, pass it as --group"
 _CONSTANT = "constant", "left out: it has one value"
 
 
@@ -64,7 +66,8 @@ def read_column(table: Table, name: str, kind: str | None = None) -> Finding:
     if kind is None and (unusable := _unusable_text(name, cells)):
         return Finding(describe(name, cells, *unusable))
     levels = read_levels(cells, _kept_markers(cells))
-    column = describe_levels(name, CATEGORY, levels)
+    may_be_group = len(levels.keys) > max(_FEW, len(cells) / 20)
+    column = describe_levels(name, CATEGORY, levels, *[_GROUP_ADVICE] * may_be_group)
     if kind is None and len(levels.keys) + bool(column.missing) < 2:
         return Finding(describe(name, cells, *_CONSTANT))
     values = pd.Categorical.from_codes(levels.codes, levels.keys)
@@ -174,7 +177,7 @@ def _unusable_numbers(name: str, distinct: np.ndarray, present: int) -> tuple[st
 
 def _unusable_text(name: str, cells: pa.Array) -> tuple[str, str] | None:
     texts = _filled(cells)
-    values = texts.unique()
+    values, counts = texts.value_counts().flatten()
     distinct, present = len(values), len(texts)
     if distinct == 0:
         return "empty", "left out: it has no values"
@@ -184,15 +187,16 @@ def _unusable_text(name: str, cells: pa.Array) -> tuple[str, str] | None:
     rows_per_value = 5 if _named(name, _ID_WORDS) else 2
     if not (distinct > present / rows_per_value if distinct > _FEW else distinct == present > 4):
         return None
+    if counts.to_numpy()[counts.to_numpy() >= _COMMON].sum() > present / 4:
+        return None  # a few common values and a long tail, as with job titles
     if np.mean([key.count(" ") + 1 for key in sample]) >= 3:
         return "text", "left out: free text"
     return _identifier(distinct, present, "--categorical")
 
 
 def _identifier(distinct: int, present: int, option: str) -> tuple[str, str]:
-    advice = "; if rows that share one belong together, pass it as --group"
     note = f"left out: it names rows ({option} keeps it)"
-    return "identifier", note + (advice if distinct < present else "")
+    return "identifier", note + (f"; {_GROUP_ADVICE}" if distinct < present else "")
 
 
 def _are_whole(values: np.ndarray) -> bool:

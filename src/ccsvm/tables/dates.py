@@ -36,12 +36,15 @@ def are_packed_dates(values: np.ndarray) -> bool:
     return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())
 
 
+def holds_dates(table: Table, name: str) -> bool:
+    return bool(read_numbers(table.column(name)[:1000]).stray.mean() >= 0.5)
+
+
 def read_times(table: Table, name: str) -> np.ndarray:
     """A number per row that rises with time: the column's own, or seconds since 1970."""
-    column = table.column(name)
-    if read_numbers(column[:1000]).stray.mean() < 0.5:
+    if not holds_dates(table, name):
         return complete_values(table, name, "a date or a number")[0]
-    distinct, index = distinct_texts(column)
+    distinct, index = distinct_texts(table.column(name))
     texts = distinct.to_pandas().str.normalize("NFKC").str.strip().str.lower()
     dated = texts.str.fullmatch(_DATE.pattern).to_numpy()
     texts = _year_first(table, name, texts.where(dated, ""), index).str.upper()

@@ -10,8 +10,6 @@ MAX_LINE_CHARACTERS = 10_000_000
 MIN_CLASS_ROWS = 5
 MIN_CLASS_GROUPS = 3
 
-# A category's rarer values share one code, so that one column cannot become thousands.
-MAX_CATEGORY_VALUES = 50
 # Larger numbers are placeholders for missing values, and overflow single precision.
 MAX_MAGNITUDE = 1e30
 
@@ -19,5 +17,5 @@ _CHUNK_CELLS = 500_000
 
 
 def chunk_rows(columns: int) -> int:
-    """How many rows of this width to hold at a time."""
-    return max(1, _CHUNK_CELLS // max(columns, 10))
+    """How many rows of this width to hold at a time. Each column of a chunk has a fixed cost."""
+    return max(1, _CHUNK_CELLS // min(max(columns, 10), 1000))

@@ -15,7 +15,7 @@ from ccsvm.tables.frames import cell_keys, frame_table, is_numeric, series_numbe
 from ccsvm.tables.limits import MAX_MAGNITUDE
 from ccsvm.tables.notation import Notation, complete_values, needs_unit, read_values
 from ccsvm.tables.numbers import read_numbers
-from ccsvm.tables.table import Table, find_name, suggest
+from ccsvm.tables.table import Table, find_names, suggest
 from ccsvm.tables.text import MISSING, counted, distinct_texts, fold, listing, read_levels, tidy
 
 _FEWEST_STRAYS_TO_REFUSE = 3
@@ -177,8 +177,7 @@ class Schema:
     def _sources(self, names: list[str], costs: bool, owner: str) -> dict[str, str]:
         """The table's name for each column that the model needs."""
         counts = Counter(names)
-        wanted = dict.fromkeys([*self.columns, *(self.costs if costs else ())])
-        found = {name: name if name in counts else find_name(name, names) for name in wanted}
+        found = find_names([*self.columns, *(self.costs if costs else ())], names)
         if absent := [name for name, source in found.items() if source is None]:
             raise InputError(
                 f"{owner}: the model needs {listing(absent)}, which the table lacks; "

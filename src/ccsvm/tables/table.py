@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -55,7 +56,7 @@ class Table:
     def find(self, name: str) -> str | None:
         """The column of that name or, failing that, the only one spelled like it."""
         exists = self.cells.schema.get_field_index(name) >= 0
-        return name if exists else find_name(name, self.names)
+        return name if exists else find_names([name], self.names)[name]
 
     def require(self, name: str, complaint: str | None = None) -> str:
         found = self.find(name)
@@ -76,10 +77,13 @@ class Table:
         return InputError(f"{self.source}: {message}")
 
 
-def find_name(name: str, names: Sequence[str]) -> str | None:
-    """The only one of the names that is spelled like this one."""
-    alike = [each for each in names if spelling(each) == spelling(name)]
-    return alike[0] if len(alike) == 1 else None
+def find_names(wanted: Iterable[str], names: Sequence[str]) -> dict[str, str | None]:
+    """For each wanted name, that very one of `names` or else the only one spelled like it."""
+    exact, alike = set(names), defaultdict(list)
+    for name in names:
+        alike[spelling(name)].append(name)
+    only = {key: found[0] for key, found in alike.items() if len(found) == 1}
+    return {name: name if name in exact else only.get(spelling(name)) for name in wanted}
 
 
 def suggest(wanted: str, choices: Sequence[str], plural: str) -> str:

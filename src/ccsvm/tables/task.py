@@ -9,7 +9,7 @@ import pandas as pd
 
 from ccsvm.tables.columns import CATEGORY, NUMBER, Column, describe, describe_levels, read_column
 from ccsvm.tables.dataset import Dataset
-from ccsvm.tables.dates import read_times
+from ccsvm.tables.dates import holds_dates, read_times
 from ccsvm.tables.formats import libsvm, read_table
 from ccsvm.tables.labels import complete_levels, read_labels, read_outcomes
 from ccsvm.tables.leaks import find_leaks
@@ -36,6 +36,7 @@ class Task:
         notes: what the reader skipped.
         leaks: the columns that give the label away and are not allowed to, with the clue.
         cost_columns: the schema's name for the column behind each cost that is one.
+        time_is_date: whether the rows' times are dates, as seconds since 1970.
         test: the rows of the test file, if there is one.
     """
 
@@ -48,6 +49,7 @@ class Task:
     notes: tuple[str, ...]
     leaks: dict[str, str]
     cost_columns: dict[str, str]
+    time_is_date: bool
     test: Dataset | None = None
 
 
@@ -69,7 +71,7 @@ def build_task(table: Table, options: TableOptions) -> Task:
     labels = read_labels(table, options.target, options.positive)
     target = labels.column.name
     roles = column_roles(table, options, target)
-    decided, groups, times = {target: labels.column}, None, None
+    decided, groups, times, dated = {target: labels.column}, None, None, False
     if options.group is not None:
         name = table.require(options.group)
         levels = complete_levels(table, name, "group")
@@ -79,7 +81,7 @@ def build_task(table: Table, options: TableOptions) -> Task:
         times = np.arange(len(table), dtype=np.float64)
     elif options.time is not None:
         name = table.require(options.time)
-        times = read_times(table, name)
+        times, dated = read_times(table, name), holds_dates(table, name)
         decided[name] = describe(name, table.column(name), "time", "orders the rows")
     found, features, written = read_features(table, roles)
     decided |= found
@@ -116,6 +118,7 @@ def build_task(table: Table, options: TableOptions) -> Task:
         tuple(table.notes),
         {name: clue for name, clue in leaks.items() if name not in allowed},
         cost_columns,
+        dated,
     )
 
 
@@ -162,10 +165,15 @@ def obstacles(task: Task) -> list[str]:
     if task.leaks:
         named = ", ".join(f"the {clue} of {name!r}" for name, clue in task.leaks.items())
         costs = set(task.leaks) & set(task.cost_columns.values())
+        many = any(
+            task.leaks.get(each.name) == "values" and each.kind == CATEGORY and each.distinct > 20
+            for each in task.columns
+        )
         problems.append(
             f"{named} give the label away; leave out a column that is filled in after the outcome "
             "with --drop COL, or keep one that is known before it with --allow COL"
             + ("; a cost must be known before it too" if costs else "")
+            + ("; if its values name people or cases, pass it as --group" if many else "")
         )
     return problems
 

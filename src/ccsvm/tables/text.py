@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a", "nan", "null", "<na>", "<null>", "\\n"}
@@ -86,6 +87,10 @@ class Levels:
 
 
 def as_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_floating(column.type):  # or a long code would get an exponent
+        whole = pc.and_(pc.equal(column, pc.floor(column)), pc.less(pc.abs(column), 2.0**53))
+        digits = pc.if_else(whole, column, 0).cast(pa.int64()).cast(pa.string())
+        column = pc.if_else(whole, digits, column.cast(pa.string()))
     texts = column if pa.types.is_string(column.type) else column.cast(pa.string())
     return texts.fill_null("") if texts.null_count else texts
 

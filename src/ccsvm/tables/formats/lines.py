@@ -24,6 +24,8 @@ def text_blocks(source: str, stream: BinaryIO, encoding: str | None) -> Iterator
         raise InputError(f"--encoding {encoding} is unknown; try cp1252 or utf-16") from error
     try:
         while block := file.read(_BLOCK_CHARACTERS):
+            if block.count("\n", 0, 10_000) < 2:  # a wide table needs more, to get many rows
+                block += file.read(4 * _BLOCK_CHARACTERS)
             end = file.readline(MAX_LINE_CHARACTERS)
             if len(end) == MAX_LINE_CHARACTERS:
                 raise InputError(f"{source}: a line passes {MAX_LINE_CHARACTERS:,} characters")
