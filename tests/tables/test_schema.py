@@ -155,6 +155,8 @@ def test_format_1_reads_each_file_in_its_own_notation(save):
     schema = Schema.of_format_1(["a", "b"], {"c": ["x"]}, "ARFF")
     parsed = schema.parse(read_table(save("a\tb\tc\n1.234\t70 kg\tNA\n")))
     assert cells(parsed) == [[1.234, 70, "gap"]]
+    parsed = schema.parse(read_table(save("a,b,c\n1,2,x\n3,4,x\n5 or so,6 approx,x\n")))
+    assert cells(parsed)[2] == ["gap", "gap", "x"]
     sparse = Schema.of_format_1(["1", "2", "3"], {}, "LIBSVM")
     assert cells(sparse.parse(read_table(save("1 2:5\n")))) == [[0, 5, 0]]
 

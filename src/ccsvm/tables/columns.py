@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ccsvm.errors import InputError
 from ccsvm.tables.dates import are_packed_dates, is_date
-from ccsvm.tables.notation import learn_notation, main_unit, read_values
+from ccsvm.tables.notation import in_main_unit, learn_notation, read_values
 from ccsvm.tables.numbers import Numbers, read_numbers
 from ccsvm.tables.schema import Categories, Feature, stray_note
 from ccsvm.tables.table import Table
@@ -115,14 +115,13 @@ def _kept_markers(cells: pa.Array) -> tuple[str, ...]:
 
 
 def _is_numeric(name: str, cells: pa.Array, numbers: Numbers, distinct: np.ndarray) -> bool:
-    present, stray = ~np.isnan(numbers.values), numbers.stray
     few = len(distinct) <= _FEW
     if len(numbers.units) > 1 + (0 if few else _MOST_MIXED_UNITS):
         # Many endings make codes, such as seats. Numbers in a few units get refused as mixed.
-        other = (numbers.unit > 0) & (numbers.unit != numbers.units.index(main_unit(numbers)))
-        if few and other.any():
+        before, numbers = numbers, in_main_unit(numbers)
+        if few and (numbers.stray != before.stray).any():
             return False
-        present, stray = present & ~other, stray | other
+    present, stray = ~np.isnan(numbers.values), numbers.stray
     count, strays = int(present.sum()), int(stray.sum())
     if numbers.padded > 1 or (count <= strays and few):
         return False

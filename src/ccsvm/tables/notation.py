@@ -1,6 +1,6 @@
 """How a column's numbers are written: learnt from the training file, and replayed on others."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -52,6 +52,14 @@ def main_unit(numbers: Numbers) -> str:
     commonest = 1 + int(counts[1:].argmax())
     is_main = counts[commonest] >= counts[0] or is_currency(numbers.units[commonest])
     return numbers.units[commonest] if is_main else ""
+
+
+def in_main_unit(numbers: Numbers) -> Numbers:
+    """The numbers, with those in another unit as strays."""
+    main = numbers.units.index(main_unit(numbers))
+    other = (numbers.unit > 0) & (numbers.unit != main)
+    values = np.where(other, np.nan, numbers.values)
+    return replace(numbers, values=values, stray=numbers.stray | other)
 
 
 def read_values(table: Table, name: str, numbers: Numbers, notation: Notation) -> np.ndarray:

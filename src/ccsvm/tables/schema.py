@@ -13,7 +13,7 @@ from ccsvm.errors import InputError
 from ccsvm.tables.formats import libsvm
 from ccsvm.tables.frames import cell_keys, frame_table, is_numeric, series_numbers
 from ccsvm.tables.limits import MAX_MAGNITUDE
-from ccsvm.tables.notation import Notation, complete_values, needs_unit, read_values
+from ccsvm.tables.notation import Notation, complete_values, in_main_unit, needs_unit, read_values
 from ccsvm.tables.numbers import read_numbers
 from ccsvm.tables.table import Table, find_names, suggest
 from ccsvm.tables.text import MISSING, counted, distinct_texts, fold, listing, read_levels, tidy
@@ -219,6 +219,8 @@ def _read_feature(table: Table, name: str, feature: Feature, unusable: Unusable)
         unusable.count(table, name, column.codes >= len(feature.values), is_number=False)
         return column
     numbers = read_numbers(cells)
+    if feature.unit is None:
+        numbers = in_main_unit(numbers)
     if (stray := numbers.stray.copy()).any():
         words = read_levels(cells.filter(stray))
         stray[stray] = ~np.isin(words.keys, feature.words)[words.codes]
