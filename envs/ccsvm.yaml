@@ -10,7 +10,6 @@ dependencies:
   - pyarrow =25.0.0
   - scikit-learn =1.9.1
   - scipy =1.17.1
-  - liac-arff
   - python-calamine
   - filelock >=3.30
   - jinja2
@@ -20,6 +19,9 @@ dependencies:
   - tabulate
   - urllib3 >=2.6.3
   - pip
-  # conda-forge's build holds scikit-learn below 1.9.
   - pip:
+      # conda-forge's build holds scikit-learn below 1.9.
       - imbalanced-learn==0.14.2
+      # The makers' own builds, which need no CUDA.
+      - xgboost==3.2.0 ; sys_platform == 'darwin'
+      - xgboost-cpu==3.2.0 ; sys_platform != 'darwin'

@@ -83,8 +83,8 @@ def _package_versions(used: Uses) -> dict[str, str]:
 
 
 def _distributions(package: str) -> list[str]:
-    name = _NUMERICAL_LIBRARIES.get(package, package)
-    return [name] if _version(name) else _providers().get(package, [])
+    likely = [_NUMERICAL_LIBRARIES.get(package, package), f"{package}-cpu"]
+    return [name for name in likely if _version(name)] or _providers().get(package, [])
 
 
 @cache
