@@ -55,7 +55,8 @@ class Folder:
         self.root = self.path.with_name("check out")
         for part in ("config", "envs", "profiles", "resources/data", "src", "workflow"):
             shutil.copytree(project_root() / part, self.root / part)
-        shutil.copy(project_root() / "Snakefile", self.root)
+        for name in ("Snakefile", "paper.smk"):
+            shutil.copy(project_root() / name, self.root)
 
 
 @pytest.fixture(scope="session")

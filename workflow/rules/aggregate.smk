@@ -12,6 +12,8 @@ rule aggregate:
         manifest=f"{RESULTS}/manifest.json",
     log:
         f"{LOGS}/aggregate.log",
+    group:
+        "report"
     resources:
         mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
     params:

@@ -10,18 +10,21 @@ from ccsvm._workflow.fingerprint import source_hash
 from ccsvm._workflow.hooks import attach, errors_as_one_line
 from ccsvm._workflow.jobs import run_job
 from ccsvm._workflow.parsed import waiting_rows
-from ccsvm._workflow.plan import load_study
+from ccsvm._workflow.plan import Study, load_study
 from ccsvm._workflow.resources import aggregate_mem_mb, job_size
+from ccsvm._workflow.sources import RAW, download_of, origin_of
 from ccsvm.importing import allow_modules_in
-from ccsvm.paths import prefer_deployed_config, project_root
+from ccsvm.paper.catalog import load_catalog
+from ccsvm.paths import prefer_deployed_config
 
 allow_modules_in(Path.cwd())
 if not workflow.modifier.is_main_snakefile():
     prefer_deployed_config(Path.cwd())
 
 # This merges `config` over config/config.yaml and applies the schema, also when we are a module.
+# paper.smk has done so already.
 with errors_as_one_line():
-    study = load_study(config)
+    study = config["study"] if isinstance(config.get("study"), Study) else load_study(config)
 attach(workflow, study, logger)
 
 RESULTS = study.results
@@ -29,15 +32,11 @@ LOGS = f"{RESULTS}/logs"
 WORK = f"{RESULTS}/work"
 
 PROVENANCE = ".snakemake/ccsvm.provenance"
-RAW = "resources/downloads/{origin}/{source}/{file}"
 TASK = f"{WORK}/tasks/{{dataset}}.npz"
 BLOCK = "repeat{repeat}-fold-{block}"
 SPLIT = f"{WORK}/splits/{{dataset}}/{BLOCK}.npz"
 CONFIDENCE = f"{WORK}/confidences/{{dataset}}/{BLOCK}.npz"
 FITS = f"{WORK}/fits/{{dataset}}/{{method}}/{BLOCK}.parquet"
-
-BUNDLE = project_root() / "resources" / "data"
-SOURCES = {data.source.name: data.source for data in study.datasets.values() if data.source}
 
 
 wildcard_constraints:
@@ -52,20 +51,14 @@ def raw_files(wildcards):
     if dataset.files:
         # Its checksum is in the settings. As an input, braces in its name would be wildcards.
         return []
-    source = dataset.source
-    bundled = (BUNDLE / source.name).is_dir() and not study.config["force_download"]
-    origin = "bundled" if bundled else "fetched"
+    source, origin = dataset.source, origin_of(study.config, dataset.source)
     return [RAW.format(origin=origin, source=source.name, file=f.name) for f in source.files]
 
 
-def download_of(wildcards):
-    from ccsvm.paper.download import Download
-
-    source = SOURCES[wildcards.source]
+def download_job(wildcards):
+    source = load_catalog()[wildcards.source]
     [file] = [file for file in source.files if file.name == wildcards.file]
-    mirror = str(BUNDLE) if wildcards.origin == "bundled" else study.config["mirror"]
-    patience = study.config["download_timeout"], study.config["download_attempts"]
-    return Download(source, file, mirror, *patience)
+    return download_of(study.config, wildcards.origin, source, file)
 
 
 def load_job(wildcards, input):
@@ -86,10 +79,15 @@ def fold_input(wildcards):
     return paths
 
 
+def fits_of(job):
+    trainer = study.trainer(job["dataset"], job["method"], job["repeat"])
+    return trainer.results + FITS.removeprefix(RESULTS).format(**job)
+
+
 def aggregate_input(wildcards):
     return {
         "tasks": [TASK.format(dataset=name) for name in study.clean_datasets],
-        "trained": [FITS.format(**job) for job in study.training_jobs()],
+        "trained": [fits_of(job) for job in study.training_jobs()],
         "first_confidences": [
             CONFIDENCE.format(dataset=name, repeat=0, block=study.fold_blocks(name)[0])
             for name in study.datasets

@@ -6,7 +6,7 @@ rule download:
         f"{LOGS}/download/{{origin}}-{{source}}-{{file}}.log",
     localrule: True
     run:
-        download = download_of(wildcards)
+        download = download_job(wildcards)
         run_job(
             "ccsvm.paper.download.download_file",
             log,

@@ -51,8 +51,8 @@ class BriefConsole(logging.Filter):
         return bool(lines)
 
 
-def show_results(results: Path) -> None:
-    if _is_current(summary := results / "summary.txt"):
+def show_results(results: Path, with_summary: bool) -> None:
+    if with_summary and _is_current(summary := results / "summary.txt"):
         print(f"\n{summary.read_text(encoding='utf-8').rstrip()}\n")
     print(f"Results: {results.absolute()}")
     if _is_current(report := results / "report.html"):

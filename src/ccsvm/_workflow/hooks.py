@@ -42,7 +42,7 @@ class _Execution:
     def __init__(self, workflow: Any, logger: logging.Logger) -> None:
         self._workflow, self._logger = workflow, logger
         self._execute = workflow.execute
-        self._is_main = workflow.modifier.is_main_snakefile()
+        self._is_main = False
         self._rule_folders: set[str] = set()
         self._studies: dict[Path, tuple[Study, Path]] = {}
         self._sessions: list[Session] = []
@@ -50,6 +50,7 @@ class _Execution:
         self._interrupted = False
 
     def add(self, study: Study) -> None:
+        self._is_main |= self._workflow.modifier.is_main_snakefile() or bool(study.planned)
         self._rule_folders.add(_folder(self._workflow.current_basedir))
         base = Path(self._workflow.modifier.modify_path("results")).parent  # a module's prefix
         self._studies[base / study.results] = study, base

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +31,9 @@ _RESULT_KEYS = (
     "file_protocol",
     "noise",
     "max_training_rows",
+    "max_test_rows",
 )
-_REPORT_KEYS = ("metrics", "report_time", "figures", "paper")
+_REPORT_KEYS = ("metrics", "report_time", "figures", "paper", "leaderboard")
 
 Settings = dict[str, Any]
 
@@ -42,6 +43,9 @@ class Study:
     config: dict[str, Any]
     datasets: dict[str, Entry]
     methods: dict[str, Method]
+    # Where several experiments are built together: those before this one, and the names of all.
+    lenders: tuple["Study", ...] = ()
+    planned: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -92,6 +96,11 @@ class Study:
                     for block in self.fold_blocks(dataset):
                         yield dict(dataset=dataset, method=method, repeat=repeat, block=block)  # noqa: C408
 
+    def trainer(self, dataset: str, method: str, repeat: int) -> "Study":
+        """The first experiment that has these very fits."""
+        lenders = self._lenders_of[dataset, method] if self.lenders else []
+        return next((study for study in lenders if repeat < study.split_counts(dataset)[0]), self)
+
     def load_settings(self, dataset: str) -> Settings:
         entry = self.datasets[dataset]
         if not (entry.source and entry.task):
@@ -110,6 +119,7 @@ class Study:
             "fold_count": self.split_counts(dataset)[1],
             "folds": self.folds_in(dataset, block),
             "most_rows": self.config["max_training_rows"],
+            "most_test_rows": self.config["max_test_rows"],
             "copies_together": self.protocol(dataset)["copies_together"],
             "code": _code("splitting"),
         }
@@ -182,6 +192,25 @@ class Study:
             },
             "notes": list(entry.notes),
             "fit_arguments": _fit_arguments(entry, self.config),
+        }
+
+    def _behind_fits(self, dataset: str, method: str) -> list[Any] | None:
+        if dataset not in self.datasets or method not in self.methods:
+            return None
+        base = self.datasets[dataset].base
+        return [
+            self.load_settings(base),
+            [self.split_settings(base, "0", block) for block in self.fold_blocks(dataset)],
+            self.train_settings(dataset, method, "0"),
+            self.reads_confidence(dataset, method) and self.confidence_settings(dataset, "0"),
+        ]
+
+    @cached_property
+    def _lenders_of(self) -> dict[tuple[str, str], list["Study"]]:
+        own = {pair: self._behind_fits(*pair) for pair in product(self.datasets, self.methods)}
+        return {
+            pair: [study for study in self.lenders if study._behind_fits(*pair) == settings]
+            for pair, settings in own.items()
         }
 
     @cached_property

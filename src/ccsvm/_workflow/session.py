@@ -15,6 +15,7 @@ class Session:
     """Made, under the folder's lock, when jobs are about to write `outputs`."""
 
     def __init__(self, study: Study, base: Path, outputs: Iterable[str]) -> None:
+        self._study = study
         self._results = base / study.results
         self._inputs = [Path(f) for e in study.datasets.values() for f in e.files + e.tests]
         prepare_workers(_FIRST_WORKERS, "ccsvm.evaluation.training")
@@ -29,4 +30,5 @@ class Session:
 
     def succeed(self, final_outputs: Iterable[str]) -> None:
         self._ledger.remove_outdated(final_outputs, self._inputs)
-        show_results(self._results)
+        # Of several experiments the first sums up, since its claims draw on the others.
+        show_results(self._results, with_summary=not self._study.lenders)

@@ -40,8 +40,8 @@ def call_in_worker(function: str, *arguments: Any) -> Any:
 
 
 def prepare_workers(count: int, module: str) -> None:
-    """Start workers that import `module` while this process goes on."""
-    for _ in range(count):
+    """Have `count` workers; new ones import `module` while this process goes on."""
+    for _ in range(count - len(_idle)):
         _idle.append(worker := _new_worker())
         _submit(worker, _import, module)
 

@@ -28,13 +28,15 @@ def run_workflow(
     cores: str | None,
     config: Config,
 ) -> None:
+    is_paper = arguments[:1] == ("paper",) and not Path("paper").exists()
+    snakefile, arguments = ("paper.smk", arguments[1:]) if is_paper else ("Snakefile", arguments)
     files = [Path(name) for name in takewhile(lambda name: not name.startswith("-"), arguments)]
     extra = _snakemake_options(arguments[len(files) :], cores)
     check_writable(folder / "results" / "metrics.csv")
     allow_modules_in(folder)
     allow_modules_in(Path.cwd())
     config = run_config(files, task, methods, config, folder)
-    workflow = ["--snakefile", project_root() / "Snakefile", "--directory", folder.absolute()]
+    workflow = ["--snakefile", project_root() / snakefile, "--directory", folder.absolute()]
     settings = ["--configfile", _write_config(config, folder)]
     # Snakemake takes this process over, so that signals and the exit status are its own.
     # -P keeps a stray random.py in the user's folder from replacing the standard library's.

@@ -19,6 +19,7 @@ from ccsvm.paper.catalog import RawFile, Source
 
 _BACKOFF_FACTOR = 1.5  # pauses of 0, 3, 6, 12, ... seconds
 _LONGEST_PAUSE = 300
+_silent_hosts: set[str] = set()  # so that a firewall costs one timeout, and not one per file
 
 
 class WrongContentError(Exception):
@@ -27,11 +28,11 @@ class WrongContentError(Exception):
 
 @dataclass(frozen=True)
 class Download:
-    """`mirror` is a folder or URL with <source>/<file>; with one, the publisher is never asked."""
+    """`mirror` is a folder or URL with <source>/<file>, or several. They replace the publisher."""
 
     source: Source
     file: RawFile
-    mirror: str | None
+    mirror: str | list[str] | None
     timeout: float
     attempts: int
 
@@ -41,7 +42,12 @@ class Download:
             return [f"{source.url}/{file.served_name}", *filter(None, [source.zip_url])]
         archives = [_base_name(source.zip_url)] if source.zip_url else []
         names = dict.fromkeys([*file.checksums, file.served_name, *archives])
-        return [f"{self.mirror.rstrip('/')}/{source.name}/{name}" for name in names]
+        mirrors = [self.mirror] if isinstance(self.mirror, str) else self.mirror
+        return [f"{top.rstrip('/')}/{source.name}/{name}" for top in mirrors for name in names]
+
+    def is_reachable(self) -> bool:
+        """Whether some address seems to have the file, without fetching it."""
+        return any(_answers(address, self.timeout) for address in self.addresses())
 
 
 def download_file(raw: str, download: Download) -> None:
@@ -63,7 +69,7 @@ def download_file(raw: str, download: Download) -> None:
 
 
 def _fetch(address: str, download: Download) -> bytes:
-    if urlsplit(address).scheme not in ("http", "https"):
+    if not _is_url(address):
         return _verified(Path(address).expanduser().read_bytes(), address, download.file)
 
     # As an adapter of `requests` the policy would miss cut transfers and wrong checksums.
@@ -85,6 +91,26 @@ def _fetch(address: str, download: Download) -> bytes:
                 policy.sleep()
 
 
+def _answers(address: str, timeout: float) -> bool:
+    if not _is_url(address):
+        return Path(address).expanduser().is_file()
+    if (host := urlsplit(address).netloc) in _silent_hosts:
+        return False
+    try:
+        with requests.get(address, timeout=timeout, stream=True) as response:
+            response.raise_for_status()
+    except requests.HTTPError as error:
+        return _may_pass(error)
+    except requests.RequestException:
+        _silent_hosts.add(host)
+        return False
+    return True
+
+
+def _is_url(address: str) -> bool:
+    return urlsplit(address).scheme in ("http", "https")
+
+
 def _may_pass(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return error.response.status_code >= 500 or error.response.status_code in (408, 429)
@@ -97,7 +123,7 @@ def _verified(content: bytes, name: str, file: RawFile) -> bytes:
             content, name = _zip_member(content, file.served_name), file.served_name
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise WrongContentError(f"damaged zip ({error})") from error
-    if name.endswith(".Z"):
+    if file.packed and name.endswith(file.served_name):
         # Python's gzip module cannot read Unix `compress`. A bad stream fails the checksum below.
         content = subprocess.run(["gzip", "-dc"], input=content, capture_output=True).stdout
     if hashlib.sha256(content).hexdigest() not in file.checksums.values():
