@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import ccsvm
 from benchmarks import plain_methods as plain
+from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.neighbours import nearest_others
 
 X, y = make_classification(300, 5, weights=[0.8], flip_y=0.05, random_state=1)
@@ -148,6 +149,19 @@ def test_ramoboost_ranks_rows_as_the_plain_version_does():
     ours = model.decision_function(X)
     np.testing.assert_allclose(model.training_scores_, ours, atol=1e-3)
     assert np.corrcoef(ours, plain.ramoboost(X, y, **SETTINGS, seed=0)(X))[0, 1] > 0.97
+
+
+def test_on_repeated_rows_ramoboost_ranks_well_but_its_cut_drifts_as_in_the_plain_version():
+    random = np.random.default_rng(0)
+    rows = random.integers(2, size=(900, 4)).astype(float)
+    risk = 1 / (1 + np.exp(5 - rows @ [1.5, -1, 1.2, 0.6]))
+    labels = (random.random(900) < risk).astype(int)
+    with pytest.warns(ConstantModelWarning):
+        ours = ccsvm.RAMOBoostClassifier(gamma=1).fit(rows, labels).decision_function(rows)
+    theirs = plain.ramoboost(rows, labels, C=1, gamma=1, seed=0)(rows)
+    assert theirs.max() < 0
+    assert roc_auc_score(labels, ours) == pytest.approx(roc_auc_score(labels, theirs), abs=0.03)
+    assert roc_auc_score(labels, ours) > roc_auc_score(labels, risk) - 0.03
 
 
 def test_ramoboost_balances_each_round_without_truncating_integers():

@@ -11,6 +11,11 @@ from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 from sklearn.svm import SVC
 
 from ccsvm import WeightedSVC
+from ccsvm.solver.dual import Dual
+from ccsvm.solver.gram import Gram
+from ccsvm.solver.kernels import Kernel
+
+pytestmark = pytest.mark.filterwarnings("ignore::ccsvm.errors.ConstantModelWarning")
 
 
 def data(rows=300, features=6, seed=0):
@@ -69,6 +74,11 @@ def test_wide_data_with_any_cache_size(cache_size):
     assert_agrees(*data(1300, 100), cache_size=cache_size)
 
 
+@pytest.mark.parametrize("rows", [500, 1000])
+def test_wide_data_whose_block_is_mirrored(rows):
+    assert_agrees(*data(rows, 300), cache_size=0.001)
+
+
 def test_more_free_variables_than_a_block_holds():
     X, y = data(2500, 8)
     model = WeightedSVC(gamma=2, cache_size=1).fit(X, y)
@@ -124,6 +134,17 @@ def test_a_zero_weight_is_an_absent_row(kernel):
     assert kept[model.support_].all()
     from_support = rbf_kernel(X, X[model.support_], gamma=0.2) @ model.dual_coef_[0]
     np.testing.assert_allclose(scores, from_support + model.intercept_, atol=1e-9)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize(("rows", "features"), [(1200, 6), (3000, 6), (3000, 20), (1200, 70)])
+def test_warm_starts_score_the_idle_rows_too(rows, features, shared):
+    X, y = data(rows, features)
+    active, gamma = np.arange(rows) % 3 > 0, 1 / features
+    dual = Dual(Gram(Kernel("rbf", gamma), X, 200, shared), 2.0 * y - 1, 1e-3)
+    scores = [dual.solve(C * active, confirm=False).scores() for C in (0.5, 2.0)][-1]
+    libsvm = SVC(C=2, gamma=gamma, tol=1e-6).fit(X[active], y[active])
+    np.testing.assert_allclose(scores, libsvm.decision_function(X), atol=5e-3)
 
 
 def test_a_class_without_weight_is_named():

@@ -26,7 +26,6 @@ from ccsvm.scorers.kernel import KernelExpansion
 from ccsvm.scorers.part import Part
 from ccsvm.solver.dual import Dual, Solution
 from ccsvm.solver.gram import Gram
-from ccsvm.solver.kernels import Kernel
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Problem:
 
 def gmeans(correct: np.ndarray, minority: np.ndarray) -> np.ndarray:
     """The G-mean of each row of `correct`, which marks one candidate's right predictions."""
-    hits = correct[:, minority].sum(axis=1) * correct[:, ~minority].sum(axis=1)  # ties stay exact
+    hits = (correct & minority).sum(axis=1) * (correct & ~minority).sum(axis=1)  # ties stay exact
     return np.sqrt(hits / minority.sum() / (~minority).sum())
 
 
@@ -149,7 +148,11 @@ class KernelClassifier(BinaryClassifier):
         return self.dual_coef_ @ self.support_vectors_
 
     def _problem(self, X: Any, y: Any, sample_weight: Any = None, shared: bool = False) -> Problem:
-        given, (X, second) = (X, y), training_data(self, X, y)
+        return self._checked_problem(*training_data(self, X, y), sample_weight, shared, (X, y))
+
+    def _checked_problem(
+        self, X: Any, second: np.ndarray, sample_weight: Any, shared: bool, given: Any
+    ) -> Problem:
         count = len(second)
         rows, weights = np.arange(count), np.ones(count)
         if sample_weight is not None:
@@ -175,7 +178,8 @@ class KernelClassifier(BinaryClassifier):
                 raise ValueError(f"{name} is zero for every row of class {label}.")
 
     def _dual(self, problem: Problem) -> Dual:
-        check_scalar(self.max_iter, "max_iter", Integral, min_val=-1)
+        if self.max_iter != -1:
+            check_scalar(self.max_iter, "max_iter", Integral, min_val=-1)
         return Dual(problem.gram, problem.signs, positive_number(self.tol, "tol"), self.max_iter)
 
     def _keep(self, problem: Problem, members: Sequence[Solution]) -> None:
@@ -208,15 +212,12 @@ class KernelClassifier(BinaryClassifier):
         return [Linear(np.ones(1))]
 
     def _margins(self, X: Any) -> np.ndarray:
-        """What `_members` gives, also for the validated X that no model file takes."""
+        """What `_members` gives, also for the kinds of validated X that it does not take."""
         if self.kernel == "precomputed":
             return X[:, self.support_] @ self.dual_coef_.T + self.intercept_
-        if not sparse.issparse(X):
-            return self._members()(X)
-        if self.kernel == "linear":
+        if self.kernel == "linear" and sparse.issparse(X):
             return X @ self.coef_.T + self.intercept_
-        kernel = Kernel(self.kernel, self.gamma_, self.degree, self.coef0)
-        return expansion(kernel, self.support_vectors_, self.dual_coef_, X).T + self.intercept_
+        return self._members()(X if sparse.issparse(self.support_vectors_) else compact(X))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -254,15 +255,6 @@ class SingleSVM(KernelClassifier):
         self._keep(problem, [dual.solution()])
         self._warn_if_constant(dual.scores(), stacklevel=4)
         return self
-
-
-def expansion(kernel: Kernel, vectors: Any, coef: np.ndarray, X: Any) -> np.ndarray:
-    """`coef @ K(vectors, X)`, whichever of the two is sparse."""
-    if not vectors.shape[0]:
-        return np.zeros((len(coef), X.shape[0]))
-    if sparse.issparse(X) and not sparse.issparse(vectors):
-        X = compact(X)
-    return kernel.product(vectors, coef, X)
 
 
 def take_rows(X: Any, rows: np.ndarray, kernel: str) -> Any:

@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from ccsvm.estimators.base import KernelClassifier, Problem, gmeans
-from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, log_odds
+from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, vote_for
 from ccsvm.estimators.validation import one_of, positive_number
 from ccsvm.scorers.basic import Ballot, Chain, Linear
 from ccsvm.scorers.part import Part
-from ccsvm.solver.dual import Dual
+from ccsvm.solver.dual import Solution
 
 
 class BoostedCostSVC(KernelClassifier):
@@ -50,28 +50,33 @@ class BoostedCostSVC(KernelClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to rows X with two labels y."""
         one_of(self.voting, "voting", ("hard", "margin"))
-        problem = self._problem(X, y)
+        problem = self._problem(X, y, shared=True)
         self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
         bounds = positive_number(self.C, "C") * problem.cost(self.cost_factor_)
         members = list(self._boost(problem, bounds))
-        # If no draw beats chance, the cost-sensitive SVM on all rows stands alone.
-        duals, votes = zip(*members or [(self._dual(problem).solve(bounds), 1.0)], strict=True)
-        ballots = np.array(
-            [vote * _sides(d.scores()) for d, vote in zip(duals, votes, strict=True)]
-        )
-        correct = _sides(ballots.cumsum(axis=0)) == problem.signs
+        if not members:  # no draw beat chance, so the SVM on all rows stands alone
+            dual = self._dual(problem).solve(bounds)
+            members = [(dual.solution(), dual.scores(), 1.0)]
+        solutions, margins, votes = zip(*members, strict=True)
+        tally, results = np.zeros(len(bounds)), []
+        for scores, vote in zip(margins, votes, strict=True):
+            tally += np.where(scores > 0, vote, -vote)
+            results.append(tally > 0)
+        correct = np.array(results) == (problem.signs > 0)
         kept = 1 + int(np.argmax(gmeans(correct, problem.minority)))
         self.estimator_weights_ = np.array(votes[:kept])
-        self._keep(problem, [dual.solution() for dual in duals[:kept]])
-        margins = np.column_stack([dual.scores() for dual in duals[:kept]])
-        self._warn_if_constant(Chain(self._voting())(margins))
+        self._keep(problem, solutions[:kept])
+        self._warn_if_constant(Chain(self._voting())(np.column_stack(margins[:kept])))
         return self
 
     def _voting(self) -> list[Part]:
         mean = Linear(self.estimator_weights_ / self.estimator_weights_.sum())
         return [Ballot(hard=True), mean] if self.voting == "hard" else [mean]
 
-    def _boost(self, problem: Problem, bounds: np.ndarray) -> Iterator[tuple[Dual, float]]:
+    def _boost(
+        self, problem: Problem, bounds: np.ndarray
+    ) -> Iterator[tuple[Solution, np.ndarray, float]]:
+        """Each member that beats chance, with its training scores and its vote."""
         random, rate = (
             generator(self.random_state),
             positive_number(self.learning_rate, "learning_rate"),
@@ -80,15 +85,12 @@ class BoostedCostSVC(KernelClassifier):
         for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
             if has_both_classes(counts, problem.minority):
-                dual = self._dual(problem).solve(bounds * counts)
-                wrong = _sides(dual.scores()) != problem.signs
-                if (vote := rate * log_odds(min(0.5, weights[wrong].sum() / weights.sum()))) > 0:
-                    weights[~wrong] *= np.exp(-vote)
+                dual = self._dual(problem).solve(bounds * counts, confirm=False)
+                scores = dual.scores()
+                wrong = (scores > 0) != (problem.signs > 0)
+                if (vote := rate * vote_for(wrong, weights)) > 0:
+                    weights *= np.where(wrong, 1, np.exp(-vote))
                     weights /= weights.max()
-                    yield dual, vote
+                    yield dual.solution(), scores, vote
                     continue
             weights[:] = 1
-
-
-def _sides(scores: np.ndarray) -> np.ndarray:
-    return np.where(scores > 0, 1.0, -1.0)

@@ -1,5 +1,6 @@
 """Drawing rows by weight, as both boosted classifiers do."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,10 @@ def draw_counts(random: np.random.Generator, weights: np.ndarray) -> np.ndarray:
 
 
 def has_both_classes(counts: np.ndarray, minority: np.ndarray) -> bool:
-    return bool(counts[minority].any() and counts[~minority].any())
+    return 0 < counts @ minority < len(counts)
 
 
-def log_odds(error: float) -> float:
-    """`log((1 - error) / error)`, from which a member's vote follows."""
-    error = max(error, MIN_ERROR)
-    return float(np.log((1 - error) / error))
+def vote_for(errors: np.ndarray, weights: np.ndarray) -> float:
+    """`log((1 - error) / error)` for the weighted mean error; zero if no better than chance."""
+    error = min(max((errors * weights).sum() / weights.sum(), MIN_ERROR), 0.5)
+    return math.log((1 - error) / error)

@@ -15,7 +15,7 @@ def nearest_others(X: Any, rows: np.ndarray, count: int) -> np.ndarray:
     """For each of `rows`, the `count` nearest other rows of X, or all if there are fewer."""
     size, kernel = X.shape[0], Kernel("linear", 1.0)
     matrix = kernel.matrix(X, X, np.arange(size), np.float64, kernel.centre(X))
-    half_norms = kernel.diagonal(X) / 2
+    half_norms = matrix.magnitudes() / 2  # of a linear kernel, the squared norms
     nearest = np.zeros((len(rows), min(count, size - 1)), np.intp)
     step = min(len(rows), max(48, _BATCH_VALUES // size))
     products, distances = (

@@ -12,7 +12,7 @@ from sklearn.utils import Tags, get_tags
 
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.base import BinaryClassifier
-from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, log_odds
+from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, vote_for
 from ccsvm.estimators.neighbours import nearest_others
 from ccsvm.estimators.validation import make_kernel, positive_number, scoring_data, training_data
 from ccsvm.estimators.weighted import WeightedSVC
@@ -67,7 +67,7 @@ class RAMOBoostClassifier(BinaryClassifier):
             if has_both_classes(counts, minority):
                 member, leaning = self._round(X, second, minority, counts, ranks, random)
                 right = (1 + np.where(second, leaning, -leaning)) / 2
-                if (vote := log_odds(min(0.5, np.average(1 - right, weights=weights)))) > 0:
+                if (vote := vote_for(1 - right, weights)) > 0:
                     members.append((member, leaning, vote))
                     weights *= np.exp(-vote * right)
                     weights /= weights.max()
@@ -115,13 +115,14 @@ class RAMOBoostClassifier(BinaryClassifier):
         self, X: Any, appeal: np.ndarray, count: int, random: np.random.Generator
     ) -> Any:
         drawn = appeal.nonzero()[0]
-        points, positions = X[drawn], np.arange(len(drawn))
-        seeds = positions.repeat(random.multinomial(count, appeal[drawn] / appeal.sum()))
+        points, uses = X[drawn], random.multinomial(count, appeal[drawn] / appeal.sum())
+        used = uses.nonzero()[0]
+        seeds = used.repeat(uses[used])
         neighbours = positive_number(self.k_neighbors, "k_neighbors", Integral)
         if len(drawn) == 1 or not count:
             return points[seeds]
-        nearest = nearest_others(points, positions, neighbours)
-        partners = nearest[seeds, random.integers(nearest.shape[1], size=count)]
+        nearest = nearest_others(points, used, neighbours)
+        partners = nearest[used.searchsorted(seeds), random.integers(nearest.shape[1], size=count)]
         return points[seeds] + (points[partners] - points[seeds]) * random.random((count, 1))
 
     def _round(

@@ -19,7 +19,8 @@ _MAX_DENSIFIED_VALUES = 1 << 25
 def training_data(estimator: Any, X: Any, y: Any, **options: Any) -> tuple[Any, np.ndarray]:
     """Validate as scikit-learn does, set `classes_`, and return X and where y is `classes_[1]`."""
     if _is_ready(X) and type(y) is np.ndarray and y.shape == X.shape[:1] and y.dtype.kind in "biu":
-        validate_data(estimator, X, skip_check_array=True)
+        estimator.n_features_in_ = X.shape[1]
+        vars(estimator).pop("feature_names_in_", None)
     else:
         X, y = validate_data(estimator, X, y, **ARRAY_FORMAT, **options)
         check_classification_targets(y)
@@ -29,14 +30,14 @@ def training_data(estimator: Any, X: Any, y: Any, **options: Any) -> tuple[Any, 
 
 def scoring_data(estimator: Any, X: Any, **options: Any) -> Any:
     check_is_fitted(estimator, "converged_")
-    ready = _is_ready(X)
-    return validate_data(
-        estimator, X, reset=False, skip_check_array=ready, **ARRAY_FORMAT, **options
-    )
+    unnamed = not hasattr(estimator, "feature_names_in_")
+    if unnamed and _is_ready(X) and X.shape[1] == estimator.n_features_in_:
+        return X
+    return validate_data(estimator, X, reset=False, **ARRAY_FORMAT, **options)
 
 
 def _is_ready(X: Any) -> bool:
-    """Whether `check_array`, which takes as long as a small fit, would return X unchanged."""
+    """Whether `validate_data`, which takes as long as a small fit, would return X unchanged."""
     plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype == np.float64 and X.size > 0
     return plain and X.flags.c_contiguous and bool(np.isfinite(X).all())
 
@@ -82,9 +83,6 @@ def positive_number(value: Any, name: str, kind: type = Real) -> Any:
     if np.isnan(value):
         raise ValueError(f"{name} must be a number, not NaN.")
     return value
-
-
-positive = positive_number
 
 
 def one_of(value: Any, name: str, options: tuple[str, ...]) -> str:

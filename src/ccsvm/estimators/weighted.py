@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
 from ccsvm.estimators.base import Problem, SingleSVM
-from ccsvm.estimators.validation import positive_number, row_values
+from ccsvm.estimators.validation import compact, positive_number, row_values
 
 
 class WeightedSVC(SingleSVM):
@@ -50,8 +50,9 @@ class WeightedSVC(SingleSVM):
 
     def _fit_draw(self, X: Any, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """Fit to checked rows drawn `counts` times, and score every row, drawn or not."""
-        problem = self._problem(X, second.astype(np.intp))
-        dual = self._dual(problem).solve(positive_number(self.C, "C") * counts)
+        self.classes_, self.n_features_in_ = np.arange(2), X.shape[1]
+        problem = self._checked_problem(compact(X), second, None, False, (X, second))
+        dual = self._dual(problem).solve(positive_number(self.C, "C") * counts, confirm=False)
         self._keep(problem, [dual.solution()])
         return dual.scores()
 

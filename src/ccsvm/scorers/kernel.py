@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ccsvm.scorers.part import Part
 from ccsvm.solver.kernels import Kernel
@@ -24,5 +25,6 @@ class KernelExpansion(Part, tag="kernel_expansion"):
     def __call__(self, X: Any) -> np.ndarray:
         if not self.vectors.shape[0]:
             return np.tile(self.intercepts, (X.shape[0], 1))
+        rows = X if sparse.issparse(X) else np.ascontiguousarray(X, dtype=np.float64)
         kernel = Kernel(self.kernel, self.gamma, self.degree, self.coef0)
-        return kernel.product(self.vectors, self.coef, np.ascontiguousarray(X)).T + self.intercepts
+        return kernel.product(self.vectors, self.coef, rows).T + self.intercepts

@@ -1,29 +1,27 @@
 """The SVM dual with a bound per row, solved by SMO on one working set after another."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ccsvm.solver import smo
-from ccsvm.solver.gram import SMALL_BLOCK_ROWS, Gram
-from ccsvm.solver.kernels import aligned_empty
+from ccsvm.solver.gram import FLOAT32_EPS, Gram
+from ccsvm.solver.kernels import add_stored, aligned_empty
 from ccsvm.solver.newton import jump_if_overdue
 from ccsvm.solver.simd import lanes, padded
+from ccsvm.solver.smo import COEF, LOWER, RESIDUAL, UPPER
+from ccsvm.solver.working_set import working_set
 
-_DEFAULT_MAX_STEPS = 50_000_000
+_DEFAULT_MAX_STEPS = 50_000_000  # minutes of work; problems that converge need far fewer
 _STEPS_PER_ROUND = 200_000  # Ctrl-C is noticed between rounds
-_MIN_NEW_ROWS = 128
-_MEDIUM_BLOCK_ROWS = 1600  # solved whole once a working set has found many support vectors
-_GAP_SHARE, _LATE_GAP_SHARE, _WHOLE_GAP_SHARE = 0.1, 0.02, 1e-5
-_STEPS_PER_ROW = 4  # between looks at whether a Newton step is due
-_TOLERANCE_SHARE = 0.9  # the rest of `tol` is left for rounding
-_PROBE_ROWS = 16
-_MOSTLY_ACTIVE = 0.85
-_FLOAT32_ATTEMPTS = 3
-_FLOAT32_EPS = float(np.finfo(np.float32).eps)
+_STEPS_PER_ROW = 4  # most blocks are solved by then; for the others a Newton step may be due
+_LAST_JUMP_PRICE = 4  # SMO must have spent this many times its cost, since it is optional
+_TOLERANCE_SHARE = 0.9  # of `tol` for the whole, and of that for a block; the rest is for rounding
+_MOSTLY_ACTIVE = 0.85  # above this share, skipping the idle rows saves less than it costs
+_PROBE_ROWS = 16  # one vector's worth, which costs no more than one row
+_FLOAT32_ATTEMPTS = 3  # a solution that fails this many checks is lost in rounding
 
 
 class Solution(NamedTuple):
@@ -33,34 +31,41 @@ class Solution(NamedTuple):
 
 
 class Dual:
-    """A solution for the labels `signs` (+1 or -1). Each `solve` starts from the last one."""
+    """A solution for the labels `signs` (+1 or -1). Each `solve` starts from the last one.
+
+    A row is active if its bound is above zero, and idle otherwise.
+    """
 
     def __init__(self, gram: Gram, signs: np.ndarray, tol: float, max_iter: int = -1) -> None:
         self.gram, self.signs, self.tol = gram, signs, tol
         self._max_steps = max_iter if max_iter >= 0 else max(_DEFAULT_MAX_STEPS, 100 * gram.size)
-        self.coef = np.zeros(gram.size)
-        self._residual = np.zeros(padded(gram.size))
+        self._state = np.zeros((4, padded(gram.size)))  # the padding is idle
+        self._urges = np.empty((2, padded(gram.size)))
+        self.coef, self._residual = self._state[COEF, : gram.size], self._state[RESIDUAL]
         self._residual[: gram.size] = signs
-        self._rising, self._falling = np.empty(gram.size), np.empty(gram.size)
         self.intercept, self.steps, self.converged = 0.0, 0, False
 
     @property
     def support(self) -> np.ndarray:
-        return self.coef.nonzero()[0]
+        return (self.coef != 0).nonzero()[0]
 
     def solution(self) -> Solution:
         """A copy that the next `solve` leaves alone."""
         return Solution(self.coef.copy(), self.intercept, self.steps)
 
     def scores(self) -> np.ndarray:
-        """The decision value of every row, those with a zero bound too, at no further cost."""
+        """The decision value of every row, idle ones too, at no further cost."""
         return self.signs - self._residual[: self.gram.size] + self.intercept
 
     def solve(self, bounds: np.ndarray, confirm: bool = True) -> "Dual":
-        """Solve for `0 <= alpha <= bounds`. A search that only ranks settings need not confirm."""
-        self._set_bounds(bounds)
-        self.steps = 0
-        if self.gram.dtype == np.float32 and not self._float32_resolves(bounds):
+        """Solve for `0 <= alpha <= bounds`.
+
+        Without `confirm` the result rests on float32 kernel values, as libsvm's always does.
+        """
+        self._active, self.steps = (bounds > 0).nonzero()[0], 0
+        bounds_norm = smo.set_bounds(self._state, bounds, self.signs)
+        # Most coefficients end far below their bounds, so this overstates the rounding.
+        if FLOAT32_EPS * bounds_norm * self.gram.mean_magnitude > 8 * self.tol:
             self.gram.use_float64()
         self._descend()
         attempts = 1
@@ -73,112 +78,79 @@ class Dual:
         self.gram.all_converged &= self.converged
         return self
 
-    def _set_bounds(self, bounds: np.ndarray) -> None:
-        signed = bounds * self.signs
-        self._lower, self._upper = np.minimum(signed, 0), np.maximum(signed, 0)
-        self._active = bounds.nonzero()[0]
-        if (np.abs(self.coef) > bounds).any():
-            self.coef[:] = 0
-            self._residual[: self.gram.size] = self.signs
-
-    def _rounding(self, coef: np.ndarray) -> np.ndarray:
-        """Per row, a generous estimate of the error that float32 puts into its residual."""
-        return _FLOAT32_EPS * np.sqrt(np.square(coef).sum()) * self.gram.magnitudes
-
-    def _float32_resolves(self, bounds: np.ndarray) -> bool:
-        """False if the bounds magnify rounding too much, or a row lies so far out that its kernel
-        with itself would be noise."""
-        far_out = _FLOAT32_EPS * self.gram.magnitudes.max()
-        return bool(far_out < 1e-3 and self._rounding(bounds).mean() < 8 * self.tol)
-
     def _gap(self) -> float:
-        state = self._residual, self.coef, self._lower, self._upper
-        self._top, self._bottom, self.intercept = smo.extremes(*state, self._rising, self._falling)
+        self._top, self._bottom, self.intercept, self._free = smo.survey(self._state, self._urges)
         return self._top - self._bottom
 
     def _descend(self) -> None:
-        target = _TOLERANCE_SHARE * self.tol
-        with self._residual_updates() as update:
-            while (gap := self._gap()) > target and self.steps < self._max_steps:
-                rows, share = self._working_set()
-                change = self._improve(rows, max(0.9 * target, share * gap))
-                if not len(moved := change.nonzero()[0]):
-                    break  # `tol` is finer than the numbers can resolve
-                update(rows[moved], change[moved])
-        self.converged = gap <= target
-
-    @contextmanager
-    def _residual_updates(self) -> Iterator[Callable[[np.ndarray, np.ndarray], None]]:
-        """A cold start moves each variable several times, so idle rows wait for its end."""
+        """Each variable moves several times, so many idle rows had better wait for the end."""
         gram, active = self.gram, self._active
-        if gram.stores_rows or len(active) > _MOSTLY_ACTIVE * gram.size or self.coef.any():
-            yield partial(gram.add_product, totals=self._residual)
+        if gram.serves_idle_rows or len(active) > _MOSTLY_ACTIVE * gram.size:
+            self._iterate(partial(gram.add_product, totals=self._residual))
             return
-        among_active = gram.against(active, gram.dtype)
+        among_active, fall = cache(partial(gram.against, active, gram.dtype)), self.coef.copy()
 
         def update(rows: np.ndarray, weights: np.ndarray) -> None:
-            self._residual[active] += among_active.product(rows, weights)
+            totals = np.zeros(padded(len(active)))
+            if (block := gram.last_block(len(active))) is not None:
+                add_stored(block, active.searchsorted(rows), weights, totals)
+            else:
+                among_active().add_product(rows, weights, totals)
+            self._residual[active] += totals[: len(active)]
 
-        yield update
-        idle, support = (self._lower == self._upper).nonzero()[0], self.support
-        self._residual[idle] -= gram.against(idle, gram.dtype).product(support, self.coef[support])
+        self._iterate(update)
+        fall -= self.coef
+        lower, upper = self._state[LOWER : UPPER + 1, : gram.size]
+        idle, moved = (lower == upper).nonzero()[0], (fall != 0).nonzero()[0]
+        self._residual[idle] += gram.against(idle, gram.dtype).product(moved, fall[moved])
 
-    def _working_set(self) -> tuple[np.ndarray, float]:
-        """The free variables and the worst violators on each side, and the share of the gap at
-        which the rows left out should have their say."""
-        if self.gram.is_one_block:
-            return np.arange(self.gram.size), _WHOLE_GAP_SHARE  # one block for all related fits
-        crowded = np.count_nonzero(self.coef) > _MIN_NEW_ROWS
-        medium = min(_MEDIUM_BLOCK_ROWS, self.gram.max_block_rows)
-        if len(self._active) <= (medium if crowded else SMALL_BLOCK_ROWS):
-            return self._active, _WHOLE_GAP_SHARE
-        free = (self._rising + self._falling == 0).nonzero()[0]
-        count = max(_MIN_NEW_ROWS, len(free) // 4, int(2 * len(self._active) ** 0.5))
-        if len(free) + 2 * count > self.gram.max_block_rows:
-            count = self.gram.max_block_rows // 3
-            free = np.random.default_rng(self.steps).permutation(free)[:count]
-        chosen = np.zeros(self.gram.size, bool)
-        chosen[free] = True
-        gap_left_out = 0.0
-        for urge, neutral in ((self._rising, self.intercept), (self._falling, -self.intercept)):
-            urge[free] = -np.inf
-            movable = (urge > -np.inf).nonzero()[0]
-            if len(movable) > count:
-                movable = movable[np.argpartition(urge[movable], -count)[-count:]]
-                gap_left_out += urge[movable[0]] - neutral
-            chosen[movable] = True
-        return chosen.nonzero()[0], _GAP_SHARE if gap_left_out > 0 else _LATE_GAP_SHARE
+    def _iterate(self, update_residuals: Callable[[np.ndarray, np.ndarray], None]) -> None:
+        target = _TOLERANCE_SHARE * self.tol
+        while (gap := self._gap()) > target and self.steps < self._max_steps:
+            situation = self._active, self._state, self._urges, self._free, self.intercept
+            rows, gap_share = working_set(self.gram, *situation, seed=self.steps)
+            fall = self._improve(rows, max(_TOLERANCE_SHARE * target, gap_share * gap))
+            if not len(moved := (fall != 0).nonzero()[0]):
+                break  # `tol` is finer than the numbers can resolve
+            update_residuals(rows[moved], fall[moved])
+        self.converged = gap <= target
 
     def _improve(self, rows: np.ndarray, target_gap: float) -> np.ndarray:
         """Optimise `rows` with the rest held still, and return how much each coefficient fell."""
-        block = self.gram.block(rows)
+        block, state = self.gram.block(rows), self._state.take(rows, axis=1)
         scratch = aligned_empty((5, block.shape[1]), block.dtype)
-        coef, residual = self.coef[rows], self._residual[rows] - self.intercept
-        state = residual, coef, self._lower[rows], self._upper[rows]
+        state[RESIDUAL] -= self.intercept  # small numbers keep more digits in float32
         last_jump, last_step = self.steps, min(self.steps + _STEPS_PER_ROUND, self._max_steps)
         while (budget := min(_STEPS_PER_ROW * len(rows), last_step - self.steps)) > 0:
-            steps = smo.optimise(block, scratch, lanes(block.dtype), *state, target_gap, budget)
+            steps = smo.optimise(block, scratch, lanes(block.dtype), state, target_gap, budget)
             self.steps += steps
-            if steps < budget:
+            solved, spent = steps < budget, self.steps - last_jump
+            if solved and target_gap > self.tol:
                 break
-            if jump_if_overdue(self.steps - last_jump, block, *state):
+            # Where SMO crawled, a small gap still leaves the scores off. A last jump mends that.
+            if jump_if_overdue(spent // _LAST_JUMP_PRICE if solved else spent, block, *state):
                 last_jump = self.steps
-        change = self.coef[rows] - coef
-        self.coef[rows] = coef
-        return change
+            elif solved:
+                break
+        fall = self.coef[rows] - state[COEF]
+        self.coef[rows] = state[COEF]
+        return fall
 
     def _confirmed(self) -> bool:
         """Check in float64 the rows nearest to a violation, and all that rounding could hide."""
         if self.gram.dtype == np.float64:
             return True
-        rounding = self._rounding(self.coef)
-        middle = (self._top + self._bottom) / 2
-        excess = np.maximum(self._rising - middle, self._falling + middle) + rounding
+        # Per row, a generous estimate of the error that float32 puts into its residual.
+        rounding = FLOAT32_EPS * np.square(self.coef).sum() ** 0.5 * self.gram.magnitudes
+        residual, coef, lower, upper = self._state[:, : self.gram.size]
+        above = residual - (self._top + self._bottom) / 2
+        rising = np.where(coef < upper, above, -np.inf)
+        excess = np.maximum(rising, np.where(coef > lower, -above, -np.inf)) + rounding
         probes = min(_PROBE_ROWS, len(self._active))
-        cut = min(self.tol / 2, np.partition(excess, -probes)[-probes])
+        cut = min(self.tol / 2, np.partition(excess[self._active], -probes)[-probes])
         doubtful = (excess >= cut).nonzero()[0]
         if (self._recompute(doubtful) > rounding[doubtful] + self.tol / 100).any():
-            self._recompute(self._active)
+            self._recompute(self._active)  # the estimate was too low
         return self._gap() <= self.tol
 
     def _recompute(self, rows: np.ndarray) -> np.ndarray:

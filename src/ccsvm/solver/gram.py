@@ -10,13 +10,18 @@ from ccsvm.solver.kernels import Kernel, KernelMatrix, add_stored, aligned_empty
 from ccsvm.solver.simd import padded
 from ccsvm.solver.threads import spread
 
-# A value that costs fewer multiply-adds is recomputed sooner than it is stored and read back.
-_WORK_WORTH_CACHING = 80
-_GATHER_WORK = 80
-SMALL_BLOCK_ROWS = 640  # solved whole sooner than in working sets
-_SHARED_BLOCK_ROWS = 2600
-_MIN_BLOCK_ROWS = 1024
-_LARGEST_VALUE = 1e100
+FLOAT32_EPS = float(np.finfo(np.float32).eps)
+
+# The work of one kernel value, in multiply-adds, from which it pays to keep it: in the processor's
+# own cache, or in main memory. Picking single values out of kept rows costs as much as the latter.
+_WORK_WORTH_NEAR_CACHE, _WORK_WORTH_MEMORY = 36, 80
+_NEAR_CACHE_BYTES = 12 << 20  # a core's share of a usual last-level cache
+_MIN_NEAR_ROWS = 400  # with fewer, the rows of one working set push each other out
+SMALL_BLOCK_ROWS = 800  # such a block is computed in the time that three working sets take
+_SHARED_BLOCK_ROWS = 2600  # many fits repay a block for as long as it fits a last-level cache
+_MIN_BLOCK_ROWS = 1024  # whatever `cache_size` is: smaller blocks need too many rounds
+_STRIP_ROWS = 192  # of a symmetric block; fewer would pass over the columns too often
+_LARGEST_VALUE = 1e100  # sums of squares of larger ones overflow
 
 
 class Gram:
@@ -27,29 +32,40 @@ class Gram:
 
     def __init__(self, kernel: Kernel, X: Any, cache_size: float, shared: bool = False) -> None:
         self.kernel, self.X, self.size = kernel, X, X.shape[0]
-        self.centre = kernel.centre(X)
-        self._cache_bytes = int(cache_size * 2**20)
-        self._shared = shared
+        self.rows, self.centre = np.arange(self.size), kernel.centre(X)
+        self._cache_bytes, self._shared = int(cache_size * 2**20), shared
         self.all_converged = True  # of the problems solved on it so far
         self._start(np.float32)
+        if not FLOAT32_EPS * self.magnitudes.max() < 1e-3:
+            self.use_float64()  # a row lies so far out that its kernel with itself would be noise
 
     def _start(self, dtype: Any) -> None:
-        self.dtype = dtype
+        self.dtype, value_bytes = dtype, np.dtype(dtype).itemsize
         with np.errstate(over="ignore"):
-            self._matrix = self.against(np.arange(self.size), dtype)
+            self._matrix = self.against(self.rows, dtype)
             sizes = self._matrix.magnitudes()
+            self.mean_magnitude = 2 * float(sizes.sum()) / self.size
             # Per row, the size of the numbers whose rounding reaches its kernel values.
-            self.magnitudes = sizes + sizes.mean()
+            self.magnitudes = sizes + self.mean_magnitude / 2
         self._last_block: tuple[bytes, np.ndarray] | None = None
         self._block_memory = np.empty(0, dtype)
-        fitting = int((self._cache_bytes / np.dtype(dtype).itemsize) ** 0.5)
-        self.max_block_rows = max(_MIN_BLOCK_ROWS, fitting)
-        row_bytes = padded(self.size) * np.dtype(dtype).itemsize
-        whole = min(_SHARED_BLOCK_ROWS, self.max_block_rows) if self._shared else SMALL_BLOCK_ROWS
-        self.is_one_block = self.size <= whole
-        worthwhile = self._matrix.work_per_value >= _WORK_WORTH_CACHING
-        capacity = min(self.size, self._cache_bytes // row_bytes) if worthwhile else 0
+        self.max_block_rows = max(_MIN_BLOCK_ROWS, int((self._cache_bytes / value_bytes) ** 0.5))
+        shared_rows = min(_SHARED_BLOCK_ROWS, self.max_block_rows)
+        self.is_one_block = self.size <= (shared_rows if self._shared else SMALL_BLOCK_ROWS)
+        self._costly = self._matrix.work_per_value >= _WORK_WORTH_MEMORY
+        capacity = self._rows_worth_keeping(padded(self.size) * value_bytes)
         self._cache = RowCache(self._matrix, self.size, capacity, dtype) if capacity else None
+        # Whether whole rows are so cheap to read again that leaving columns out would not pay.
+        reused = self._cache is not None and (self._costly or self._shared)
+        self.serves_idle_rows = self.is_one_block or reused
+
+    def _rows_worth_keeping(self, row_bytes: int) -> int:
+        if self.is_one_block or self._matrix.work_per_value < _WORK_WORTH_NEAR_CACHE:
+            return 0
+        if self._costly:
+            return min(self.size, self._cache_bytes // row_bytes)
+        near_rows = min(self._cache_bytes, _NEAR_CACHE_BYTES) // row_bytes
+        return min(self.size, near_rows) if near_rows >= _MIN_NEAR_ROWS else 0
 
     def use_float64(self) -> None:
         if self.dtype != np.float64:
@@ -65,20 +81,17 @@ class Gram:
             self._last_block = key, self._new_block(rows)
         return self._last_block[1]
 
+    def last_block(self, size: int) -> np.ndarray | None:
+        """The block that was asked for last, if it has this many rows."""
+        held = self._last_block
+        return held[1] if held is not None and len(held[1]) == size else None
+
     def add_product(self, rows: np.ndarray, weights: np.ndarray, totals: np.ndarray) -> None:
         """Add `weights @ K[rows]` to `totals`, which is padded."""
-        if self._last_block is not None and len(self._last_block[1]) == self.size:
-            add_stored(self._last_block[1], rows, weights, totals)
-        elif self._cache is None:
-            self._matrix.add_product(rows, weights, totals)
+        if (block := self.last_block(self.size)) is not None:
+            add_stored(block, rows, weights, totals)
         else:
-            for batch in self._cache.batches(rows):
-                slots = self._cache.fetch(rows[batch])
-                add_stored(self._cache.stored, slots, weights[batch], totals)
-
-    @property
-    def stores_rows(self) -> bool:
-        return self.is_one_block or self._cache is not None
+            (self._cache or self._matrix).add_product(rows, weights, totals)
 
     def against(self, columns: np.ndarray, dtype: Any) -> KernelMatrix:
         """The kernel between every row and `columns`, past the cache."""
@@ -88,20 +101,31 @@ class Gram:
         count, cache = len(rows), self._cache
         size = count * padded(count)
         if size > len(self._block_memory):  # kept, since fresh pages cost more than kernel values
-            self._block_memory = aligned_empty((2 * size,), self.dtype)
-        block = self._block_memory[:size].reshape(count, -1)
-        missing = np.arange(count)
-        if cache is not None and count < self.size:
+            room = size if count == self.size else 2 * size
+            self._block_memory = aligned_empty((room,), self.dtype)
+        block, missing = self._block_memory[:size].reshape(count, -1), self.rows[:count]
+        if self._costly and cache is not None and count < self.size:
             slots = cache.slots_for_block(rows)
             missing = (slots < 0).nonzero()[0]
             block[:, count:] = 0
-            spread(
-                partial(tiles.gather, block, cache.stored, slots, rows), count, _GATHER_WORK * size
-            )
+            gather = partial(tiles.gather, block, cache.stored, slots, rows)
+            spread(gather, count, _WORK_WORTH_MEMORY * size)
         if len(missing):
             matrix = self._matrix if count == self.size else self.against(rows, self.dtype)
-            matrix.fill(rows[missing], block, missing)
+            if self._costly and len(missing) == count:
+                _fill_symmetric(matrix, rows, block)
+            else:
+                matrix.fill(rows[missing], block, missing)
         return block
+
+
+def _fill_symmetric(matrix: KernelMatrix, rows: np.ndarray, block: np.ndarray) -> None:
+    """Compute the lower half of a block, and mirror it."""
+    block[:, len(rows) :] = 0
+    for first in range(0, len(rows), _STRIP_ROWS):
+        stop = min(first + _STRIP_ROWS, len(rows))
+        matrix.fill(rows[first:stop], block, np.arange(first, stop), first_columns=stop)
+        block[:first, first:stop] = block[first:stop, :first].T
 
 
 class RowCache:
@@ -115,11 +139,12 @@ class RowCache:
         self._last_use = np.zeros(capacity, np.int64)
         self._clock = 0
 
-    def batches(self, rows: np.ndarray) -> list[np.ndarray]:
-        """Positions in `rows`, in groups that fit; those held come first, before they are lost."""
-        capacity = len(self.stored)
-        order = np.argsort(self._slot_of[rows] < 0, kind="stable")
-        return [order[first : first + capacity] for first in range(0, len(rows), capacity)]
+    def add_product(self, rows: np.ndarray, weights: np.ndarray, totals: np.ndarray) -> None:
+        """Add `weights @ matrix[rows]` to `totals`, using the rows held before they are lost."""
+        order, capacity = np.argsort(self._slot_of[rows] < 0, kind="stable"), len(self.stored)
+        for first in range(0, len(rows), capacity):
+            batch = order[first : first + capacity]
+            add_stored(self.stored, self.fetch(rows[batch]), weights[batch], totals)
 
     def slots_for_block(self, rows: np.ndarray) -> np.ndarray:
         """Slots of `rows`, or -1. Missing rows are fetched if the block is much of their length."""

@@ -4,6 +4,8 @@ A matrix may differ from the textbook kernel by a constant, which cancels becaus
 coefficients sum to zero. Dropping the 1 from `exp` keeps float32 precise when gamma is tiny.
 """
 
+import ctypes
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,10 +23,11 @@ KERNELS = ("rbf", "laplacian", "linear", "poly", "precomputed")
 _EXPONENTIAL = ("rbf", "laplacian")
 _BATCH_VALUES = 1 << 22  # bounds temporary arrays
 _BATCH_WORK = 2e10  # multiply-adds between chances to notice Ctrl-C
-_PANEL_VALUES = 1 << 17
-_SHARED_ROWS = 192
-_EXP_WORK, _READ_WORK = 20, 20  # one exp and one stored value, in multiply-adds
-_NO_SLOTS = np.empty(0, np.intp)
+_PANEL_VALUES = 1 << 17  # of the rows being scored at a time, so that they stay in cache
+_SHARED_ROWS = 192  # kernel rows kept while every member of an ensemble reads them
+# In multiply-adds: one exp, reading one stored value, and laying one feature out in a panel.
+_EXP_WORK, _READ_WORK, _PACK_WORK = 20, 20, 60
+_NO_SLOTS, _NO_VALUES = np.empty(0, np.intp), np.empty(0)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Kernel:
             matrix = self.matrix(X, Z, columns, np.float64, centre)
             part = totals[:, first : first + padded(len(columns))]
             if len(weights) == 1:
-                matrix.add_product(rows, weights[0], part[0])
+                matrix.add_product(rows, weights[0].copy(), part[0])
             else:
                 _add_products(matrix, weights, part)
         return totals[:, :count]
@@ -98,17 +101,15 @@ def add_stored(
 ) -> None:
     """Add `weights @ stored[slots]` to `totals`."""
     width = lanes(stored.dtype)
-    task = partial(tiles.add_rows, stored, slots, weights.astype(stored.dtype), totals, width)
+    task = partial(tiles.add_rows, stored, slots, weights, totals, width)
     spread(task, len(totals) // width, _READ_WORK * len(slots) * len(totals))
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
     """Like `np.empty`, but no vector straddles two cache lines."""
-    size = np.dtype(dtype).itemsize
-    for length in shape:
-        size *= length
-    buffer = np.empty(size + VECTOR_BYTES, np.uint8)
-    return np.ndarray(shape, dtype, buffer, -buffer.__array_interface__["data"][0] % VECTOR_BYTES)
+    buffer = np.empty(math.prod(shape) * np.dtype(dtype).itemsize + VECTOR_BYTES, np.uint8)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(buffer.data))
+    return np.ndarray(shape, dtype, buffer, -address % VECTOR_BYTES)
 
 
 class KernelMatrix:
@@ -126,8 +127,10 @@ class KernelMatrix:
             return np.ones(len(self._columns))
         return np.abs(self._kernel.diagonal(self._X))
 
-    def fill(self, rows: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
-        """Write the given rows to `out[slots]`."""
+    def fill(
+        self, rows: np.ndarray, out: np.ndarray, slots: np.ndarray, first_columns: int = 0
+    ) -> None:
+        """Write the given rows to `out[slots]`; if `first_columns` is set, those are enough."""
         count = len(self._columns)
         out[slots, count:] = 0
         for batch in self._batches(len(rows)):
@@ -177,17 +180,21 @@ class DenseKernelMatrix(KernelMatrix):
         dtype: Any,
         centre: np.ndarray | None,
     ) -> None:
-        self._X, self._columns, self._dtype = X, columns, dtype
-        self._centre = np.zeros(X.shape[1]) if centre is None else centre
+        self._X, self._columns, features = _read_only(X), columns, X.shape[1]
         gamma = float(kernel.gamma)
-        self._scale, *self._form = {
+        scale, *self._form = {
             "rbf": ((2 * gamma) ** 0.5, tiles.RBF, 1, 0.0),
             "laplacian": (gamma, tiles.LAPLACIAN, 1, 0.0),
             "linear": (1.0, tiles.POLYNOMIAL, 1, 0.0),
             "poly": (gamma**0.5, tiles.POLYNOMIAL, int(kernel.degree), float(kernel.coef0)),
         }[kernel.name]
-        self.work_per_value = (X.shape[1] + _EXP_WORK) * np.dtype(dtype).itemsize / 4
-        self._panels, self._norms = self._pack(Z, columns, lanes(dtype), padded(len(columns)))
+        self._frame = np.zeros(features) if centre is None else centre, scale
+        count, width = padded(len(columns)), lanes(dtype)
+        self._panels = aligned_empty((count // width, features, width), dtype)
+        self._norms = np.empty(count, dtype)
+        self.work_per_value = (features + _EXP_WORK) * self._norms.itemsize / 4
+        task = partial(tiles.pack, self._panels, self._norms, _read_only(Z), columns, *self._frame)
+        spread(task, len(self._panels), _PACK_WORK * self._panels.size)
 
     def magnitudes(self) -> np.ndarray:
         kind, degree, coef0 = self._form
@@ -196,41 +203,31 @@ class DenseKernelMatrix(KernelMatrix):
             return np.sqrt(2 * half_norms * self._X.shape[1])
         return degree * (2 * half_norms + abs(coef0)) ** degree
 
-    def fill(self, rows: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
+    def fill(
+        self, rows: np.ndarray, out: np.ndarray, slots: np.ndarray, first_columns: int = 0
+    ) -> None:
+        columns = first_columns or len(self._columns)
         for batch in self._batches(len(rows)):
-            self._evaluate(rows[batch], np.empty(0), np.empty(0), out, slots[batch])
+            self._evaluate(columns, rows[batch], _NO_VALUES, _NO_VALUES, out, slots[batch])
 
     def add_product(self, rows: np.ndarray, weights: np.ndarray, totals: np.ndarray) -> None:
-        nowhere = np.empty((0, 0), self._dtype)
+        columns, nowhere = len(self._columns), np.empty((0, 0), self._norms.dtype)
         for batch in self._batches(len(rows)):
-            self._evaluate(rows[batch], weights[batch], totals, nowhere, _NO_SLOTS)
+            self._evaluate(columns, rows[batch], weights[batch], totals, nowhere, _NO_SLOTS)
 
     def _batch_size(self) -> int:
-        by_time = int(_BATCH_WORK / self.work_per_value / max(len(self._columns), 1 << 14))
-        return max(tiles.TILE_ROWS, min(by_time, _BATCH_VALUES // self._X.shape[1]))
+        count = int(_BATCH_WORK / self.work_per_value / len(self._columns))
+        return count + tiles.TILE_ROWS - count % tiles.TILE_ROWS  # whole tiles keep sums' order
 
-    def _pack(
-        self, X: np.ndarray, rows: np.ndarray, width: int, count: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        panels = aligned_empty((count // width, X.shape[1], width), self._dtype)
-        half_norms = np.zeros(count, self._dtype)
-        source = X.view()
-        source.flags.writeable = False  # one compiled version serves memory maps too
-        task = partial(tiles.pack, panels, half_norms, source, rows, self._centre, self._scale)
-        spread(task, len(panels), 60 * panels.size)
-        return panels, half_norms
+    def _evaluate(self, columns: int, rows: np.ndarray, *destination: np.ndarray) -> None:
+        setting = self._panels, self._norms, self._X, *self._frame, *self._form
+        task = partial(tiles.evaluate, *setting, rows, *destination)
+        panels = padded(columns) // self._panels.shape[2]
+        spread(task, panels, len(rows) * columns * self.work_per_value)
 
-    def _evaluate(
-        self,
-        rows: np.ndarray,
-        weights: np.ndarray,
-        totals: np.ndarray,
-        out: np.ndarray,
-        slots: np.ndarray,
-    ) -> None:
-        count = len(rows) + -len(rows) % tiles.TILE_ROWS
-        padded_weights = np.zeros(count, self._dtype)
-        padded_weights[: len(weights)] = weights
-        points = *self._pack(self._X, rows, tiles.TILE_ROWS, count), self._panels, self._norms
-        task = partial(tiles.evaluate, *points, *self._form, padded_weights, totals, out, slots)
-        spread(task, len(self._panels), count * len(self._columns) * self.work_per_value)
+
+def _read_only(X: np.ndarray) -> np.ndarray:
+    """So that one compiled version serves memory maps too."""
+    view = X.view()
+    view.setflags(write=False)
+    return view

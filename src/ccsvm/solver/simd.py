@@ -7,6 +7,7 @@ Scalars are accepted wherever a vector is. Offsets count elements of a C-contigu
 import math
 import operator
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils, codegen, config
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.polynomial import chebyshev
 
 # The width is part of the compiled code, so it must follow the target that numba keys its cache
 # on. That is not the host when NUMBA_CPU_NAME or NUMBA_CPU_FEATURES is set.
@@ -22,10 +24,12 @@ if _TARGET_FEATURES is None:
     _TARGET_FEATURES = codegen.get_host_cpu_features()
 # Two registers' worth, so that consecutive operations do not wait for each other.
 VECTOR_BYTES = 128 if "+avx512f" in _TARGET_FEATURES.split(",") else 64
+FLOATS, DOUBLES = VECTOR_BYTES // 4, VECTOR_BYTES // 8
 _INDEX = ir.IntType(32)
 intrinsic: Callable[..., Any] = extending.intrinsic  # its own hints keep the `typing` argument
 
 
+@cache
 def lanes(dtype: Any) -> int:
     """The number of values in a vector."""
     return VECTOR_BYTES // np.dtype(dtype).itemsize
@@ -33,7 +37,7 @@ def lanes(dtype: Any) -> int:
 
 def padded(count: int) -> int:
     """`count` rounded up to whole vectors of either precision."""
-    return count + -count % lanes(np.float32)
+    return count + -count % FLOATS
 
 
 class Vector(types.Type):
@@ -125,9 +129,9 @@ def where_greater(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> An
 
 @_lanewise
 def decay_minus_one(builder: Any, exponent: Any) -> Any:
-    """`exp(min(exponent, 0)) - 1`, as `2^k * exp(r) - 1` with a Taylor series in the small `r`."""
+    """`exp(min(exponent, 0)) - 1`, as `2^k * exp(r) - 1` with a polynomial in the small `r`."""
     single = exponent.type.element == ir.FloatType()
-    bits, mantissa, bias, terms = (32, 23, 127, 7) if single else (64, 52, 1023, 12)
+    bits, mantissa, bias, terms = (32, 23, 127, 6) if single else (64, 52, 1023, 10)
 
     def constant(value: float, kind: Any = exponent.type) -> Any:
         return kind([value] * kind.count)
@@ -138,14 +142,25 @@ def decay_minus_one(builder: Any, exponent: Any) -> Any:
     rounder = constant(1.5 * 2.0**mantissa + bias)
     rounded = _call(builder, "fmuladd", x, constant(1 / math.log(2)), rounder)
     r = _call(builder, "fmuladd", builder.fsub(rounded, rounder), constant(-math.log(2)), x)
-    series = constant(1 / math.factorial(terms))
-    for term in range(terms - 1, 0, -1):
-        series = _call(builder, "fmuladd", series, r, constant(1 / math.factorial(term)))
+    series, *lower_terms = map(constant, _exp_series(terms))
+    for term in lower_terms:
+        series = _call(builder, "fmuladd", series, r, term)
     integers = ir.VectorType(ir.IntType(bits), x.type.count)
     shifted = builder.shl(builder.bitcast(rounded, integers), constant(mantissa, integers))
     power = builder.bitcast(shifted, x.type)
     rest = builder.fsub(power, constant(1.0))
     return _call(builder, "fmuladd", power, builder.fmul(series, r), rest)
+
+
+def _exp_series(terms: int) -> list[float]:
+    """Coefficients of `(exp(r) - 1) / r` for `|r| <= log(2) / 2`, from the highest power down.
+
+    Cutting the Taylor series off in Chebyshev's basis gives the same digits with fewer terms.
+    """
+    reach = math.log(2) / 2
+    taylor = [reach**power / math.factorial(power + 1) for power in range(20)]
+    series = chebyshev.cheb2poly(chebyshev.poly2cheb(taylor)[:terms])
+    return (series / reach ** np.arange(terms)).tolist()[::-1]
 
 
 def _address(context: Any, builder: Any, kind: Any, values: Any, vector: Any) -> Any:
@@ -207,15 +222,20 @@ def add_square(typing: Any, total: Any, value: Any) -> Any:
     return total(total, total), emit
 
 
-@intrinsic
-def largest(typing: Any, vector: Any) -> Any:
-    """The largest lane."""
+def _reduction(combine: Callable[..., Any]) -> Any:
+    """A function that combines the lanes of a vector into one value, half against half."""
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        value = values[0]
-        while (half := value.type.count // 2) >= 1:
-            masks = (ir.VectorType(_INDEX, half)([*range(k, k + half)]) for k in (0, half))
-            value = _larger(builder, *(builder.shuffle_vector(value, value, m) for m in masks))
-        return builder.extract_element(value, _INDEX(0))
+    def reduce(typing: Any, vector: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            value = values[0]
+            while (half := value.type.count // 2) >= 1:
+                masks = (ir.VectorType(_INDEX, half)([*range(k, k + half)]) for k in (0, half))
+                value = combine(builder, *(builder.shuffle_vector(value, value, m) for m in masks))
+            return builder.extract_element(value, _INDEX(0))
 
-    return vector.dtype(vector), emit
+        return vector.dtype(vector), emit
+
+    return intrinsic(reduce)
+
+
+largest, lane_sum = _reduction(_larger), _reduction(ir.IRBuilder.fadd)

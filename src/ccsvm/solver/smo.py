@@ -8,35 +8,62 @@ than one that can fall; the gap is how far that is from true.
 import numpy as np
 
 from ccsvm.solver.compiling import compiled
-from ccsvm.solver.simd import filled, largest, load, maximum, multiply_add, store, where_greater
+from ccsvm.solver.simd import (
+    DOUBLES,
+    filled,
+    lane_sum,
+    largest,
+    load,
+    maximum,
+    multiply_add,
+    store,
+    where_greater,
+)
 
-_FAR = 1e30  # added to a residual to hide a variable that is at its bound
-_MIN_CURVATURE = 1e-12
+RESIDUAL, COEF, LOWER, UPPER = range(4)  # the rows of a `state`, which has a column per variable
+FAR = 1e30  # added to a residual to hide a variable that is at its bound
+_MIN_CURVATURE = 1e-12  # libsvm's, for equal rows
+# Any factor below 2 still descends. Stepping past a pair's optimum damps the zigzag between pairs.
+_OVERSHOOT = 1.3
 
 
 @compiled
-def extremes(
-    residual: np.ndarray,
-    coef: np.ndarray,
-    lower: np.ndarray,
-    upper: np.ndarray,
-    rising: np.ndarray,
-    falling: np.ndarray,
-) -> tuple[float, float, float]:
-    """Fill in how much each variable wants to rise and to fall.
+def set_bounds(state: np.ndarray, bounds: np.ndarray, signs: np.ndarray) -> float:
+    """Start again from zero if a variable is outside its new bounds; return their norm."""
+    outside, squares = 0, 0.0
+    for k in range(bounds.size):
+        signed = bounds[k] * signs[k]
+        state[LOWER, k], state[UPPER, k] = min(signed, 0.0), max(signed, 0.0)
+        outside += abs(state[COEF, k]) > bounds[k]
+        squares += bounds[k] * bounds[k]
+    for k in range(bounds.size if outside else 0):
+        state[RESIDUAL, k], state[COEF, k] = signs[k], 0
+    return np.sqrt(squares)
 
-    Returns the largest residual that can rise, the least that can fall, and the intercept.
+
+@compiled
+def survey(state: np.ndarray, urges: np.ndarray) -> tuple[float, float, float, int]:
+    """Fill in how much each variable wants to rise and to fall; infinitely, if it is free.
+
+    Returns the largest residual that can rise, the least that can fall, the intercept, and the
+    number of free variables.
     """
-    top, bottom, total, free = -np.inf, np.inf, 0.0, 0
-    for k in range(coef.size):
-        can_rise, can_fall = coef[k] < upper[k], coef[k] > lower[k]
-        rising[k] = residual[k] if can_rise else -np.inf
-        falling[k] = -residual[k] if can_fall else -np.inf
-        top = rising[k] if rising[k] > top else top
-        bottom = -falling[k] if -falling[k] < bottom else bottom
-        total += residual[k] if can_rise & can_fall else 0.0
-        free += can_rise & can_fall
-    return top, bottom, total / free if free else (top + bottom) / 2
+    size = state.shape[1]
+    top = bottom = filled(state, -np.inf)
+    total = count = filled(state, 0)
+    for k in range(0, size, DOUBLES):
+        residual, coef = load(state, RESIDUAL * size + k), load(state, COEF * size + k)
+        lower, upper = load(state, LOWER * size + k), load(state, UPPER * size + k)
+        rising = where_greater(upper, coef, residual, -np.inf)
+        falling = where_greater(coef, lower, residual * -1, -np.inf)
+        free = where_greater(upper, coef, where_greater(coef, lower, 1, 0), 0)
+        store(urges, k, where_greater(free, 0, np.inf, rising))
+        store(urges, size + k, where_greater(free, 0, np.inf, falling))
+        top, bottom = maximum(rising, top), maximum(falling, bottom)
+        total, count = multiply_add(free, residual, total), count + free
+    most, least, free_count = largest(top), -largest(bottom), int(lane_sum(count))
+    intercept = lane_sum(total) / free_count if free_count else (most + least) / 2
+    return most, least, intercept, free_count
 
 
 @compiled
@@ -44,27 +71,25 @@ def optimise(
     block: np.ndarray,
     scratch: np.ndarray,
     width: int,
-    residual: np.ndarray,
-    coef: np.ndarray,
-    lower: np.ndarray,
-    upper: np.ndarray,
+    state: np.ndarray,
     target_gap: float,
     max_steps: int,
 ) -> int:
     """Improve `coef` by pairs chosen with second-order information; return the steps taken."""
     size = block.shape[1]
+    residual, coef, lower, upper = state[RESIDUAL], state[COEF], state[LOWER], state[UPPER]
     local, no_rise, no_fall = scratch[0], scratch[1], scratch[2]
     diagonal, position = scratch[3], scratch[4]
     for k in range(size):
-        local[k], no_rise[k], no_fall[k], diagonal[k], position[k] = 0, -_FAR, _FAR, 0, k
+        local[k], no_rise[k], no_fall[k], diagonal[k], position[k] = 0, -FAR, FAR, 0, k
     for k in range(coef.size):
         local[k], diagonal[k] = residual[k], block[k, k]
-        no_rise[k] = 0 if coef[k] < upper[k] else -_FAR
-        no_fall[k] = 0 if coef[k] > lower[k] else _FAR
+        no_rise[k] = 0 if coef[k] < upper[k] else -FAR
+        no_fall[k] = 0 if coef[k] > lower[k] else FAR
 
     i, j, step, steps = 0, 0, 0.0, 0
     while True:
-        best, best_at = filled(block, -_FAR), filled(block, 0)
+        best, best_at = filled(block, -FAR), filled(block, 0)
         for k in range(0, size, width):
             change = load(block, j * size + k) - load(block, i * size + k)
             value = multiply_add(change, step, load(local, k))
@@ -89,14 +114,14 @@ def optimise(
 
         curvature = np.float64(diagonal[i]) + diagonal[j] - 2.0 * block[i, j]
         room_up, room_down = upper[i] - coef[i], coef[j] - lower[j]
-        step = (np.float64(top) - local[j]) / max(curvature, _MIN_CURVATURE)
+        step = _OVERSHOOT * (np.float64(top) - local[j]) / max(curvature, _MIN_CURVATURE)
         step = min(step, min(room_up, room_down))
         # Within rounding of a bound is at the bound, or the intercept would count it as free.
         reach = step * (1 + 1e-12)
         coef[i] = upper[i] if reach >= room_up else coef[i] + step
         coef[j] = lower[j] if reach >= room_down else coef[j] - step
-        no_rise[i], no_fall[i] = 0 if coef[i] < upper[i] else -_FAR, 0
-        no_fall[j], no_rise[j] = 0 if coef[j] > lower[j] else _FAR, 0
+        no_rise[i], no_fall[i] = 0 if coef[i] < upper[i] else -FAR, 0
+        no_fall[j], no_rise[j] = 0 if coef[j] > lower[j] else FAR, 0
         steps += 1
     for k in range(coef.size):
         residual[k] = local[k]

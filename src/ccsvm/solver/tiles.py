@@ -24,6 +24,31 @@ TILE_ROWS = 6
 _CHUNK_BYTES = 256 * 1024  # rows that stay in the second-level cache while the columns pass
 
 
+@helper
+def _pack_panel(
+    panel: np.ndarray,
+    half_norms: np.ndarray,
+    X: np.ndarray,
+    rows: np.ndarray,
+    centre: np.ndarray,
+    scale: float,
+    width: int,
+) -> None:
+    """Lay `(X[rows[:width]] - centre) * scale` out as [feature, row]; the last row pads."""
+    features = len(panel)
+    for lane in range(width):
+        point = X[rows[min(lane, rows.size - 1)]]
+        for feature in range(features):
+            panel[feature, lane] = (point[feature] - centre[feature]) * scale
+        half_norms[lane] = 0
+    # Summed as `evaluate` sums a product, so that equal rows are at distance zero exactly.
+    for feature in range(features):
+        for lane in range(width):
+            half_norms[lane] = add_square(half_norms[lane], panel[feature, lane])
+    for lane in range(width):
+        half_norms[lane] *= 0.5
+
+
 @compiled
 def pack(
     panels: np.ndarray,
@@ -35,20 +60,11 @@ def pack(
     start: int,
     stop: int,
 ) -> None:
-    """Lay `(X[rows] - centre) * scale` out as [panel, feature, row]; the last row is padding."""
-    _, features, width = panels.shape
+    """Fill a range of panels, each with as many of `rows` as a vector has lanes."""
+    width = panels.shape[2]
     for panel in range(start, stop):
-        for lane in range(width):
-            row = rows[min(panel * width + lane, rows.size - 1)]
-            for feature in range(features):
-                panels[panel, feature, lane] = (X[row, feature] - centre[feature]) * scale
-        # Summed as `evaluate` sums a product, so that equal rows are at distance zero exactly.
-        norms = half_norms[panel * width : (panel + 1) * width]
-        for feature in range(features):
-            for lane in range(width):
-                norms[lane] = add_square(norms[lane], panels[panel, feature, lane])
-        for lane in range(width):
-            norms[lane] *= 0.5
+        own = rows[min(panel * width, rows.size - 1) :]
+        _pack_panel(panels[panel], half_norms[panel * width :], X, own, centre, scale, width)
 
 
 @helper
@@ -67,13 +83,15 @@ def _finish(
 
 @compiled
 def evaluate(
-    tiles: np.ndarray,
-    row_norms: np.ndarray,
     panels: np.ndarray,
     column_norms: np.ndarray,
+    X: np.ndarray,
+    centre: np.ndarray,
+    scale: float,
     kind: int,
     degree: int,
     coef0: float,
+    rows: np.ndarray,
     weights: np.ndarray,
     totals: np.ndarray,
     out: np.ndarray,
@@ -81,15 +99,26 @@ def evaluate(
     start: int,
     stop: int,
 ) -> None:
-    """Over a range of panels, write kernel rows to `out[slots]` or, with no slots, add
-    `weights @ rows` to `totals`. The exponential kernels come out less 1."""
+    """Over a range of panels, write the kernel of `X[rows]` to `out[slots]` or, with no slots,
+    add its rows to `totals` by `weights`. The exponential kernels come out less 1."""
     _, features, width = panels.shape
-    chunk = max(16, _CHUNK_BYTES // (features * TILE_ROWS * tiles.itemsize))
-    for first in range(0, len(tiles), chunk):
+    chunk = max(16, _CHUNK_BYTES // (features * TILE_ROWS * panels.itemsize))
+    chunk = min(chunk, rows.size // TILE_ROWS + 1)
+    tiles = np.empty((chunk, features, TILE_ROWS), panels.dtype)
+    norms_and_weights = np.empty((chunk, 2, TILE_ROWS), panels.dtype)
+    for first in range(0, rows.size, chunk * TILE_ROWS):
+        tile_count = min(chunk, (rows.size - first - 1) // TILE_ROWS + 1)
+        for tile in range(tile_count):
+            row = first + tile * TILE_ROWS
+            _pack_panel(
+                tiles[tile], norms_and_weights[tile, 0], X, rows[row:], centre, scale, TILE_ROWS
+            )
+            for k in range(TILE_ROWS):
+                norms_and_weights[tile, 1, k] = weights[row + k] if row + k < weights.size else 0
         for panel in range(start, stop):
             column = panel * width
             norms = load(column_norms, column)
-            for tile in range(first, min(first + chunk, len(tiles))):
+            for tile in range(tile_count):
                 a = b = c = d = e = f = filled(panels, 0)
                 if kind == LAPLACIAN:
                     for k in range(features):
@@ -110,11 +139,12 @@ def evaluate(
                         e = multiply_add(z, tiles[tile, k, 4], e)
                         f = multiply_add(z, tiles[tile, k, 5], f)
                 weighted = filled(panels, 0)
-                for row in range(tile * TILE_ROWS, (tile + 1) * TILE_ROWS):
-                    value = _finish(a, row_norms[row], norms, kind, degree, coef0)
+                for k in range(TILE_ROWS):
+                    value = _finish(a, norms_and_weights[tile, 0, k], norms, kind, degree, coef0)
                     a, b, c, d, e = b, c, d, e, f
+                    row = first + tile * TILE_ROWS + k
                     if not slots.size:
-                        weighted = multiply_add(value, weights[row], weighted)
+                        weighted = multiply_add(value, norms_and_weights[tile, 1, k], weighted)
                     elif row < slots.size:
                         store(out, slots[row] * out.shape[1] + column, value)
                 if not slots.size:
