@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ccsvm.decision.auto import AutoCostClassifier, AutoCostSVC
+    from ccsvm.decision.cost_matrix import CostMatrixClassifier
     from ccsvm.decision.storage import load
     from ccsvm.estimators import (
         BoostedCostSVC,
         ConfidenceCostSVC,
-        CostMatrixClassifier,
         CostSensitiveSVC,
         FuzzySVC,
         RAMOBoostClassifier,
@@ -35,6 +35,7 @@ __all__ = [
 _HOMES = {
     "AutoCostClassifier": "decision.auto",
     "AutoCostSVC": "decision.auto",
+    "CostMatrixClassifier": "decision.cost_matrix",
     "load": "decision.storage",
 }
 

@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from ccsvm.model import load_model
 from sklearn.metrics import roc_auc_score
 
-from ccsvm.model import load_model
 from ccsvm.tables import limits
 
 QUICK = ("--target", "fraud", "--method", "cs_svm")

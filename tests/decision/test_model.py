@@ -1,5 +1,9 @@
+"""The model file, and the model that it gives in Python."""
+
+import io
 import json
 import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
@@ -7,115 +11,114 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import cross_val_predict
-from sklearn.pipeline import make_pipeline
 
-from ccsvm import WeightedSVC
-from ccsvm.decision.methods import load_methods
+import ccsvm as library
+from ccsvm.decision.parts import Rule
+from ccsvm.decision.storage import save_model
 from ccsvm.errors import InputError
-from ccsvm.evaluation.folds import inner_folds
-from ccsvm.evaluation.rows import Rows
-from ccsvm.model import Scorer, load_model, save_model, saveable_method, train_model
-from ccsvm.tables import make_encoder, read_table, read_task
 
 SAVED = Path(__file__).parent / "saved"
-OWN_METHODS = [name for name, m in load_methods().items() if m.estimator.startswith("ccsvm.")]
 
 
 @pytest.fixture
-def task(claims, save):
-    return read_task(save(claims), "fraud")
+def stored(ccsvm, claims, save, tmp_path):
+    costs = ("--cost-fn", 5, "--cost-fp", 1, "--method", "svm")
+    ccsvm("fit", save(claims), "--target", "fraud", *costs, "--model", tmp_path / "m.ccsvm")
+    return tmp_path / "m.ccsvm"
 
 
-@pytest.fixture
-def model(task):
-    return train_model(task, saveable_method("svm"), 5, 1)
-
-
-@pytest.fixture
-def stored(model, tmp_path):
-    save_model(model, path := tmp_path / "fraud.ccsvm")
-    return path
-
-
-@pytest.mark.parametrize("method", OWN_METHODS)
-def test_a_saved_model_decides_as_it_did(method, task, claims, save, tmp_path):
-    model, table = train_model(task, saveable_method(method)), read_table(save(claims))
-    save_model(model, tmp_path / "m")
-    scores, flagged = Scorer(load_model(tmp_path / "m")).decide(table)
-    np.testing.assert_array_equal((scores, flagged), Scorer(model).decide(table))
-    assert (flagged == task.y).mean() > 0.8
+def rewrite(path, change):
+    with ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members["ccsvm-model.json"] = change(members["ccsvm-model.json"].decode())
+    with ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("*.ccsvm")), ids=lambda path: path.stem)
-def test_models_saved_by_earlier_releases_still_decide_alike(path):
+def test_models_of_every_format_still_decide_alike(path, ccsvm):
     expected = pd.read_csv(path.with_suffix(".csv"))
-    scores, flagged = Scorer(model := load_model(path)).decide(read_table(SAVED / "rows.csv"))
-    np.testing.assert_allclose(scores, expected.score, atol=1e-4)
-    assert flagged.tolist() == (expected.prediction == model.positive).tolist()
+    found = pd.read_csv(io.StringIO(ccsvm("predict", path, SAVED / "rows.csv").out))
+    np.testing.assert_allclose(found.score, expected.score, atol=1e-4)
+    assert found.prediction.tolist() == expected.prediction.tolist()
+    assert library.load(path).predict(pd.read_csv(SAVED / "rows.csv")).tolist() == list(
+        found.prediction
+    )
+    assert "The model predicts" in ccsvm("inspect", path).out
 
 
-def test_the_threshold_is_the_cheapest_on_held_out_scores(model, task):
-    pipeline = make_pipeline(make_encoder("standard"), WeightedSVC())
-    folds = inner_folds(Rows(task.features, task.y), 3, seed=0)
-    held = cross_val_predict(pipeline, task.features, task.y, cv=folds, method="decision_function")
-
-    def cost(threshold):
-        return 5 * (held[task.y == 1] <= threshold).sum() + (held[task.y == 0] > threshold).sum()
-
-    assert cost(model.threshold) == min(map(cost, held))
-
-
-def test_row_costs_decide_as_the_classifier_does(claims, save):
-    task = read_task(path := save(claims), "fraud", cost_fn="amount")
-    model = train_model(task, saveable_method("auto_svm"), "amount", 900)
-    X = model.encoder.transform(task.features)
-    expected = model.classifier.predict(X, cost_fn=task.cost_fn, cost_fp=np.full(150, 900))
-    assert Scorer(model).decide(read_table(path))[1].tolist() == expected.tolist()
+@pytest.mark.parametrize("labels", [("no", "yes"), (0, 1), (False, True), (1.5, -2.0)])
+def test_a_loaded_model_scores_a_frame_as_the_command_scores_its_file(
+    labels, ccsvm, claims, save, tmp_path
+):
+    table = claims.assign(fraud=np.array(labels)[(claims.fraud == "yes").to_numpy(int)])
+    table.loc[::7, "days late"], table.loc[::11, "region"] = np.nan, None
+    path, costs = save(table), ("--cost-fn", "amount", "--cost-fp", 900)
+    ccsvm("fit", path, "--target", "fraud", *costs, "--model", tmp_path / "m")
+    printed = io.StringIO(ccsvm("predict", tmp_path / "m", path).out)
+    expected = pd.read_csv(printed, float_precision="round_trip")
+    model, frame = library.load(tmp_path / "m"), pd.read_csv(path, float_precision="round_trip")
+    assert model.classes_.tolist() == list(labels)
+    np.testing.assert_array_equal(model.predict_proba(frame)[:, 1], expected.score)
+    np.testing.assert_array_equal(model.predict(frame), expected.prediction)
+    assert model.predict_proba(frame[3:4])[0, 1] == pytest.approx(expected.score[3], abs=1e-6)
 
 
-def test_an_infinite_threshold_survives(model, stored):
-    save_model(replace(model, threshold=-np.inf), stored)
-    assert load_model(stored).threshold == -np.inf
+def test_the_file_names_no_code_and_loads_without_scikit_learn(stored, claims, save):
+    with ZipFile(stored) as archive:
+        assert all(name.endswith((".json", ".npy")) for name in archive.namelist())
+        assert not any(word in archive.read("ccsvm-model.json") for word in (b"ccsvm.", b"sklearn"))
+    arguments = ["predict", str(stored), str(save(claims))]
+    code = (
+        f"import sys, ccsvm.cli; sys.exit(ccsvm.cli.main({arguments}) or 'sklearn' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
 
 
-def test_damage_anywhere_is_refused_or_harmless(model, stored, claims, save):
-    intact, table, refused = stored.read_bytes(), read_table(save(claims)), 0
-    for position in range(0, len(intact), len(intact) // 60):
+def test_an_infinite_threshold_survives(stored):
+    model = library.load(stored)
+    save_model(replace(model, decision=replace(model.decision, rule=Rule(-np.inf))), stored)
+    assert library.load(stored).threshold_ == -np.inf
+
+
+def test_damage_anywhere_is_refused_or_harmless(stored, claims):
+    intact, expected, refused = stored.read_bytes(), library.load(stored).predict_proba(claims), 0
+    for position in range(0, len(intact), len(intact) // 80):
         flipped = intact[:position] + bytes([intact[position] ^ 0x10]) + intact[position + 1 :]
         for damaged in (flipped, intact[:position]):
             stored.write_bytes(damaged)
             try:
-                loaded = load_model(stored)
+                loaded = library.load(stored)
             except InputError as error:
                 refused += "damaged" in str(error)
             else:
-                assert (Scorer(loaded).decide(table)[0] == Scorer(model).decide(table)[0]).all()
-    assert refused > 100
+                np.testing.assert_array_equal(loaded.predict_proba(claims), expected)
+    assert refused > 130
 
 
-def test_a_later_format_asks_for_an_upgrade(stored):
-    with ZipFile(stored, "w") as archive:
-        archive.writestr("ccsvm-model.json", json.dumps({"format": 99}))
-    with pytest.raises(InputError, match=r"format 99.*upgrade"):
-        load_model(stored)
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: json.dumps({"format": 99}),
+        lambda text: text.replace("part:kernel_expansion", "part:os.system"),
+        lambda text: text.replace('"least_gain"', '"temperature"'),
+    ],
+    ids=["format", "part", "field"],
+)
+def test_a_file_from_a_newer_release_says_so(change, stored):
+    rewrite(stored, change)
+    with pytest.raises(InputError, match=r"newer release.*upgrade"):
+        library.load(stored)
 
 
-@pytest.mark.parametrize("foreign", [subprocess.run, read_task, Rows(None, None)])
-def test_only_estimators_are_loaded(foreign, model, stored):
-    model.classifier.extra_ = foreign
-    save_model(model, stored)
-    with pytest.raises(InputError, match="which ccsvm does not load"):
-        load_model(stored)
-
-
-def test_a_failed_save_keeps_the_earlier_model(model, stored, monkeypatch):
-    before = stored.read_bytes()
+def test_a_failed_save_keeps_the_earlier_model(stored, monkeypatch):
+    before, model = stored.read_bytes(), library.load(stored)
 
     def full_disk(*arguments, **options):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr("ccsvm.model.storage.ZipInfo", full_disk)
+    monkeypatch.setattr("numpy.save", full_disk)
     with pytest.raises(OSError, match="No space"):
         save_model(model, stored)
     assert stored.read_bytes() == before

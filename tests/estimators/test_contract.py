@@ -44,7 +44,13 @@ def expected_failures(estimator):
 
 
 @parametrize_with_checks(
-    [*ALL, FUZZY[1], ccsvm.WeightedSVC(kernel="linear"), ccsvm.CostMatrixClassifier()],
+    [
+        *ALL,
+        FUZZY[1],
+        ccsvm.WeightedSVC(kernel="linear"),
+        ccsvm.CostMatrixClassifier(),
+        ccsvm.AutoCostClassifier(),
+    ],
     expected_failed_checks=expected_failures,
 )
 def test_scikit_learn_checks(estimator, check):

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.utils import Tags, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_consistent_length, validate_data
+from sklearn.utils import Tags
+from sklearn.utils.validation import validate_data
 
 from ccsvm.decision.classifiers import Encoded
 from ccsvm.decision.decider import Decider
+from ccsvm.decision.inputs import checked_labels
 from ccsvm.estimators.validation import ARRAY_FORMAT, training_data, two_classes
 from ccsvm.learners import Blend, KernelEnsemble
 from ccsvm.tables import as_features
@@ -46,14 +46,8 @@ class AutoCostClassifier(Decider):
         return Blend(random_state=self.random_state)
 
     def _training_features(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
-        if y is None:
-            raise ValueError(
-                "AutoCostClassifier requires y to be passed, but the target y is None."
-            )
         X = self._table(X, reset=True)
-        y = column_or_1d(y, warn=True)
-        check_consistent_length(X, y)
-        check_classification_targets(y)
+        y = checked_labels(self, X, y)
         self.classes_ = two_classes(y)
         dropped = [self.drop] if isinstance(self.drop, str) else list(self.drop)
         features = as_features(X.drop(columns=dropped) if dropped else X)

@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,20 +40,13 @@ class Trained:
     def scorer(self) -> Chain:
         """Plain data if the classifier is one of ours, so that what is judged is what is saved."""
         own = self.classifier.scorer() if is_own(self.classifier) else None
-        return Chain([*self.preparation, own or self._score])
+        return Chain([*self.preparation, own or partial(positive_score, self.classifier)])
 
     def own_cut(self, features: Any, scores: np.ndarray) -> np.ndarray:
         """The classifier's own predictions."""
         if is_own(self.classifier) and not hasattr(self.classifier, "threshold_"):
             return scores > 0
         return np.asarray(self.classifier.predict(Chain(self.preparation)(features))) == 1
-
-    def _score(self, X: Any) -> np.ndarray:
-        if hasattr(self.classifier, "decision_function"):
-            return np.asarray(self.classifier.decision_function(X), dtype=float)
-        if hasattr(self.classifier, "predict_proba"):
-            return np.asarray(self.classifier.predict_proba(X)[:, 1], dtype=float)
-        return np.asarray(self.classifier.predict(X), dtype=float)
 
 
 class Refitted(BaseEstimator):
@@ -180,9 +174,7 @@ class Refitted(BaseEstimator):
         transforms, data, arguments = self._prepare(steps, classifier, data)
         if confidence is not None:
             arguments["confidence"] = confidence
-        # Its own cut is not the one that decides.
-        with warnings.catch_warnings(action="ignore", category=ConstantModelWarning):
-            classifier.fit(data.features, data.y, **arguments)
+        fit_quietly(classifier, data.features, data.y, arguments)
         return Trained([*preparation, *transforms], classifier)
 
     def _prepare(
@@ -238,6 +230,22 @@ def _mean_gmean(y: np.ndarray, predicted: np.ndarray, folds: list[Split]) -> flo
 def encode(data: Dataset, scaling: str, gaps: bool) -> tuple[Any, Dataset]:
     encoding, X = encode_training(data.features, data.y, scaling, gaps=gaps, groups=data.groups)
     return encoding, replace(data, features=X)
+
+
+def fit_quietly(classifier: Any, X: Any, y: np.ndarray, arguments: dict[str, Any]) -> Any:
+    """Its own cut is not the one that decides, so it matters not if that is constant."""
+    with warnings.catch_warnings(action="ignore", category=ConstantModelWarning):
+        classifier.fit(X, y, **arguments)
+    return classifier
+
+
+def positive_score(classifier: Any, X: Any) -> np.ndarray:
+    """The best that a classifier offers as a score that rises with the label 1."""
+    if hasattr(classifier, "decision_function"):
+        return np.asarray(classifier.decision_function(X), dtype=float)
+    if hasattr(classifier, "predict_proba"):
+        return np.asarray(classifier.predict_proba(X)[:, 1], dtype=float)
+    return np.asarray(classifier.predict(X), dtype=float)
 
 
 def is_own(classifier: Any) -> bool:

@@ -1,17 +1,29 @@
-"""Checks on what a Python caller gives beside X and y."""
+"""Checks on what a Python caller gives beside X."""
 
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_array
+from sklearn.utils import assert_all_finite, check_array, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
 
 from ccsvm.decision.costs import Costs
 from ccsvm.decision.goal import check_costs
 from ccsvm.estimators.folds import checked_groups, has_both_classes
 from ccsvm.estimators.validation import row_values
 from ccsvm.tables.dataset import Dataset
+
+
+def checked_labels(estimator: Any, X: Any, y: Any) -> np.ndarray:
+    if y is None:
+        name = type(estimator).__name__
+        raise ValueError(f"{name} requires y to be passed, but the target y is None.")
+    y = column_or_1d(y, warn=True)
+    check_consistent_length(X, y)
+    assert_all_finite(y, input_name="y")
+    check_classification_targets(y)
+    return y
 
 
 def checked_dataset(

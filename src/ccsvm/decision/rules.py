@@ -11,6 +11,7 @@ from ccsvm.decision.parts import Calibration, Rule, expected_gain, finite
 from ccsvm.tables.dataset import Dataset
 
 _ROUNDING = 1e-12
+_GMEAN_SLACK = 0.002
 
 
 class Choice(NamedTuple):
@@ -79,9 +80,12 @@ class _Cuts:
         """The level that a goal without costs aims at, before its limits."""
         if goal.limits():
             return -np.inf if goal.fills_limits else np.inf
-        # The G-mean that the probabilities expect, which is steadier than the one observed.
-        alarms = self._flagged - self._expected
-        return float(self.levels[np.argmax(self._expected * (alarms[-1] - alarms))])
+        # The G-mean that the probabilities expect, which is steadier than the one observed. The
+        # share of positives is steadier still, and is nearly always as good.
+        alarms, prior = self._flagged - self._expected, self._caught[-1] / self._flagged[-1]
+        gmeans = np.sqrt(self._expected / self._expected[-1] * np.abs(1 - alarms / alarms[-1]))
+        is_as_good = gmeans[self._falling.searchsorted(-prior)] >= gmeans.max() - _GMEAN_SLACK
+        return float(prior if is_as_good else self.levels[gmeans.argmax()])
 
     def within(self, goal: Goal, preferred: float) -> tuple[float, list[str]]:
         """The level nearest `preferred` within the goal's limits, and those that cannot be met.

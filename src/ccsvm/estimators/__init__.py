@@ -3,7 +3,6 @@
 from ccsvm.estimators.boosted import BoostedCostSVC
 from ccsvm.estimators.confidence import kernel_confidence
 from ccsvm.estimators.confidence_cost import ConfidenceCostSVC
-from ccsvm.estimators.cost_matrix import CostMatrixClassifier
 from ccsvm.estimators.fuzzy import FuzzySVC
 from ccsvm.estimators.ramoboost import RAMOBoostClassifier
 from ccsvm.estimators.weighted import CostSensitiveSVC, WeightedSVC
@@ -12,7 +11,6 @@ from ccsvm.solver.threads import limit_threads
 __all__ = [
     "BoostedCostSVC",
     "ConfidenceCostSVC",
-    "CostMatrixClassifier",
     "CostSensitiveSVC",
     "FuzzySVC",
     "RAMOBoostClassifier",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -40,8 +41,12 @@ def _columns(X: Any) -> Iterator[np.ndarray]:
     """Each column as integers that are equal where its cells are."""
     if sparse.issparse(X):  # two projections tell sparse rows apart, with no dense copy
         X = X @ np.random.default_rng(0).normal(size=(X.shape[1], 2))
-    for column in (column for _, column in X.items()) if hasattr(X, "iloc") else X.T:
-        values = np.asarray(column.array.codes if hasattr(column, "cat") else column, float)
+    for column in (
+        (column for _, column in X.items()) if hasattr(X, "iloc") else X.reshape(len(X), -1).T
+    ):
+        if not (isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub"):
+            column = column.array.codes if hasattr(column, "cat") else pd.factorize(column)[0]
+        values = np.asarray(column, float)
         yield np.where(np.isnan(values), np.nan, values + 0.0).view(np.uint64)
 
 
