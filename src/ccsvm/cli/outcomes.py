@@ -30,7 +30,7 @@ def outcome_facts(
         flagged,
         cost_flagged=if_flagged,
         cost_passed=if_passed,
-        weights=None if prevalence is None else row_weights(data, prevalence),
+        weights=row_weights(data, prevalence) if prevalence or data.weights is not None else None,
         groups=data.groups,
     )
     plain = ("tp", "fp", "fn", "tn", "cost_flag_all", "cost_flag_none")

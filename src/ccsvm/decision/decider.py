@@ -11,13 +11,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ccsvm.decision.costs import Costs, importance, stakes, varies_by_row
+from ccsvm.decision.costs import Costs, importance, row_weights, stakes, varies_by_row
 from ccsvm.decision.goal import Goal, check_costs
 from ccsvm.decision.inputs import checked_costs, checked_dataset
 from ccsvm.decision.parts import Decided, Decision
 from ccsvm.decision.rules import Choice, choose
 from ccsvm.errors import ConstantModelWarning, UnmetGoalWarning
-from ccsvm.estimators.copies import copy_groups
+from ccsvm.estimators.copies import find_originals, joined_groups
 from ccsvm.estimators.folds import Split, draw_folds
 from ccsvm.scorers.basic import Chain
 from ccsvm.tables.dataset import Dataset
@@ -80,7 +80,7 @@ class Decider(ClassifierMixin, BaseEstimator):
         """Fit to rows that are already checked, in which 1 is the positive label."""
         goal = Goal.within(vars(self))
         own = {name: cost for name in COSTS if isinstance(cost := getattr(self, name), Real)}
-        data = replace(data, costs=data.costs or own, groups=self._groups(data))
+        data = self._without_copies(replace(data, costs=data.costs or own))
         check_costs(data.costs)
         weights = importance(data, goal.prevalence)
         fitted = self.learner().fit_scorer(data, self._folds(data), weights)
@@ -154,13 +154,21 @@ class Decider(ClassifierMixin, BaseEstimator):
         pairs = zip(COSTS, given, strict=True)
         return checked_costs({n: getattr(self, n) if c is None else c for n, c in pairs}, X, count)
 
-    def _groups(self, data: Dataset) -> np.ndarray | None:
-        # Equal rows at other times are other cases, and at one time they share a period anyway.
-        return (
-            data.groups
-            if data.times is not None
-            else copy_groups(data.features, data.y, data.groups)
-        )
+    def _without_copies(self, data: Dataset) -> Dataset:
+        """One row per case, weighted by its copies, which would otherwise invite overfitting."""
+        originals = find_originals(data.features, data.y, data.times)
+        if originals is None:
+            return data
+        kept, places = np.unique(originals, return_inverse=True)
+        weights = row_weights(data)
+        totals = np.bincount(places, weights)
+        groups = None if data.groups is None else joined_groups(data.groups, originals)
+        costs = {
+            name: np.bincount(places, weights * cost) / totals if np.ndim(cost) else cost
+            for name, cost in data.costs.items()
+        }
+        merged = replace(data, groups=groups).take(kept)
+        return replace(merged, costs=costs, weights=totals * len(kept) / len(data))
 
     def _folds(self, data: Dataset) -> list[Split]:
         if folds := draw_folds(self.cv, data.y, data.groups, data.times, self.random_state):

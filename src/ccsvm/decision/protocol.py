@@ -1,7 +1,7 @@
 """A config's method under a protocol, as the estimator that `run` validates and `fit` saves."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from ccsvm.decision.goal import Goal
 from ccsvm.decision.methods import Method, build_steps, build_value
 from ccsvm.decision.steps import is_sampler
 from ccsvm.errors import InputError
+from ccsvm.estimators.copies import copy_groups
 from ccsvm.estimators.folds import Split
 from ccsvm.tables.dataset import Dataset
 
@@ -26,8 +27,12 @@ class MethodDecider(Decider):
     def learner(self) -> Any:
         return self.method
 
-    def _groups(self, data: Dataset) -> np.ndarray | None:
-        return super()._groups(data) if self.copies_together else data.groups
+    def _without_copies(self, data: Dataset) -> Dataset:
+        if not self.copies_together:
+            return data
+        if getattr(self.method, "own_cut", False):  # a published method gets the published rows
+            return replace(data, groups=copy_groups(data.features, data.y, data.groups))
+        return super()._without_copies(data)
 
     def _folds(self, data: Dataset) -> list[Split]:
         return super()._folds(data) if self.cv else [(np.arange(len(data)),) * 2]

@@ -19,7 +19,7 @@ def apply_steps(steps: list[Any], data: Dataset) -> tuple[list[Any], Dataset]:
             has_more = data.groups is not None or data.times is not None
             if has_more or varies_by_row(data.costs):
                 data = data.take(_origins(step, data, X, y))
-            data = replace(data, features=X, y=y)
+            data = replace(data, features=X, y=y, weights=None)
         else:
             data = replace(data, features=step.fit_transform(data.features, data.y))
             transforms.append(step.transform)
