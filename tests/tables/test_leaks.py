@@ -22,6 +22,7 @@ SLIPPED = Y ^ (ROWS < 3)
         (np.where(Y & (ROWS < 700), NOISE, 0), "zeros"),
         (np.where(Y, np.nan, NOISE), "gaps"),
         (pd.Categorical.from_codes(np.where(Y, ROWS % 3, -1), list("abc")), "gaps"),
+        (np.where(Y, 100 + np.exp(3 * NOISE), ROWS % 10 / 3), "values"),
         (NOISE + 4 * Y, None),
         (np.where(Y | (ROWS % 5 == 0), NOISE, 0), None),
         (1.0 * (Y & (ROWS < 700)), None),
@@ -38,6 +39,13 @@ def test_a_perfect_split_of_few_rows_or_few_groups_may_be_chance():
     assert not find_leaks({"x": Y[:25] + NOISE[:25] / 9}, Y[:25], None)
     assert find_leaks({"x": Y + NOISE / 9}, Y, None)
     assert not find_leaks({"x": Y + NOISE / 9}, Y, ROWS % 20)
+
+
+def test_a_label_cut_from_a_measurement_is_noted_but_one_from_a_count_stops(claims, read):
+    late = claims.assign(fraud=claims["days late"] > 4)
+    assert read(late).columns[2].notes[0].startswith("one threshold on it gives the label")
+    with pytest.raises(InputError, match="the values of 'days late' give the label away"):
+        read(late.assign(**{"days late": (10 * late["days late"]).round()}))
 
 
 def test_useless_columns_are_never_leaks():

@@ -192,5 +192,7 @@ def test_features_follow_the_types_of_the_first_frame():
 
 
 def test_reading_and_encoding_need_no_scikit_learn():
-    code = "import sys, ccsvm.tables, ccsvm.decision.encoder; sys.exit('sklearn' in sys.modules)"
+    code = (
+        "import sys, ccsvm.tables.task, ccsvm.decision.encoder; sys.exit('sklearn' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,12 +1,16 @@
 """From a user's file to features and labels."""
 
-from ccsvm.tables.formats import read_chunks, read_table
-from ccsvm.tables.frames import as_features
-from ccsvm.tables.labels import read_groups, read_outcomes
-from ccsvm.tables.options import TableOptions
-from ccsvm.tables.schema import Parsed, Schema, Unusable
-from ccsvm.tables.table import Table
-from ccsvm.tables.task import Task, read_task
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ccsvm.tables.formats import read_chunks, read_table
+    from ccsvm.tables.frames import as_features
+    from ccsvm.tables.labels import read_groups, read_outcomes
+    from ccsvm.tables.options import TableOptions
+    from ccsvm.tables.schema import Parsed, Schema, Unusable
+    from ccsvm.tables.table import Table
+    from ccsvm.tables.task import Task, read_task
 
 __all__ = [
     "Parsed",
@@ -22,3 +26,12 @@ __all__ = [
     "read_table",
     "read_task",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # Deferred, because planning a workflow needs the options, but neither pandas nor Arrow.
+    if name in __all__:
+        for home in ("options", "table", "formats", "frames", "labels", "schema", "task"):
+            if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

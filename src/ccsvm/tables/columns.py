@@ -27,6 +27,7 @@ _MOST_MIXED_UNITS = 3
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
 _ID_WORDS = {"id", "uuid", "guid", "编号", "序号"}
 _DATE_WORDS = {"date", "datetime", "timestamp", "日期"}
+_CODE_WORDS = {"code", "zip", "zipcode", "postcode"}
 _SERIAL_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "phone"}
 # What pandas and R call row numbers that were saved without a name.
 _INDEX_NAME = re.compile(r"column 1|unnamed: 0(\.\d+)*|index|level_0|\.\.\.1", re.IGNORECASE)
@@ -151,6 +152,8 @@ def _number_column(
     except InputError as error:
         raise InputError(f"{error}, or pass the column to --categorical or --drop") from error
     notes = [f"its unit is {notation.unit!r}"] if notation.unit else []
+    if not asked and len(distinct) > _FEW and _named(name, _CODE_WORDS) and _are_whole(distinct):
+        notes.append("if these numbers are codes, pass the column to --categorical")
     if numbers.stray.any():
         example = table.quote(name, int(numbers.stray.argmax()))
         notes.append(stray_note(int(numbers.stray.sum()), example))

@@ -13,9 +13,13 @@ _SLIPS = 0.02
 _CHANCE = 1e-6
 _FEW_VALUES = 20
 
+# The classes meet at one point of a continuous measurement. That is how a label follows from a
+# column, whereas a column that follows from the label leaves a space between them.
+CUT = "cut"
+
 
 def find_leaks(columns: dict[str, Any], y: np.ndarray, groups: np.ndarray | None) -> dict[str, str]:
-    """For each such column, what gives the label away: "gaps", "zeros" or "values"."""
+    """For each such column, what gives the label away: "gaps", "zeros", "values" or CUT."""
     rows: Any = slice(None)
     if groups is not None:  # the rows of a group repeat one piece of evidence
         rows = np.unique(2 * groups.astype(np.int64) + y, return_index=True)[1]
@@ -71,8 +75,19 @@ def _threshold_decides(
     for ours, others in ((inside, outside), (-inside[::-1], -outside[::-1])):
         cuts = ours[: int(_SLIPS * rare.sum()) + 1]
         errors = np.arange(len(cuts)) + len(others) - others.searchsorted(cuts)
-        if len(cuts):
-            yield from _nearly_right(in_gaps + errors.min(), rare, log(4 * len(rare)))
+        if not len(cuts):
+            return
+        for clue, chance in _nearly_right(in_gaps + errors.min(), rare, log(4 * len(rare))):
+            cut = cuts[errors.argmin()]
+            yield CUT if _meet(others[others < cut], ours[ours >= cut]) else clue, chance
+
+
+def _meet(below: np.ndarray, above: np.ndarray) -> bool:
+    """Whether sorted fractions run on from one class into the other, with no space between."""
+    if not len(below) or not (above % 1).any():
+        return False
+    (low, high), (start, end) = np.quantile(below, [0.25, 0.75]), np.quantile(above, [0.25, 0.75])
+    return bool(above[0] - high < high - low and start - below[-1] < end - start)
 
 
 def _nearly_right(errors: int, rare: np.ndarray, log_rules: float) -> Iterator[tuple[str, float]]:
@@ -81,5 +96,5 @@ def _nearly_right(errors: int, rare: np.ndarray, log_rules: float) -> Iterator[t
         yield "values", log_rules + _log_ways(len(rare), errors) - _log_ways(len(rare), size)
 
 
-def _log_ways(total: int, chosen: int) -> float:
+def _log_ways(total: Any, chosen: Any) -> float:
     return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)

@@ -12,7 +12,7 @@ from ccsvm.tables.dataset import Dataset
 from ccsvm.tables.dates import holds_dates, read_times
 from ccsvm.tables.formats import libsvm, read_table
 from ccsvm.tables.labels import complete_levels, read_labels, read_outcomes
-from ccsvm.tables.leaks import find_leaks
+from ccsvm.tables.leaks import CUT, find_leaks
 from ccsvm.tables.limits import MAX_TRAINING_ROWS, MIN_CLASS_GROUPS, MIN_CLASS_ROWS
 from ccsvm.tables.options import TableOptions
 from ccsvm.tables.schema import Schema, read_costs
@@ -21,6 +21,7 @@ from ccsvm.tables.text import counted, listing
 
 # The class on which each error can happen.
 _ERRORS = {"cost_fn": 1, "cost_fp": 0}
+_CUT_NOTE = "one threshold on it gives the label; if it is not known before the outcome, --drop it"
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def build_task(table: Table, options: TableOptions) -> Task:
     # A cost decides on its row, so it can leak even when it is no feature.
     leaks = find_leaks(features | amounts, labels.y, groups)
     for name in leaks:
-        note = f"its {leaks[name]} give the label away"
+        note = _CUT_NOTE if leaks[name] == CUT else f"its {leaks[name]} give the label away"
         decided[name] = replace(decided[name], notes=(*decided[name].notes, note))
     costs = options.costs | {cost: amounts[name] for cost, name in cost_columns.items()}
     notations = {name: notation for name, (_, notation) in read.items()}
@@ -116,7 +117,7 @@ def build_task(table: Table, options: TableOptions) -> Task:
         labels.negative,
         tuple(decided[name] for name in table.names),
         tuple(table.notes),
-        {name: clue for name, clue in leaks.items() if name not in allowed},
+        {name: clue for name, clue in leaks.items() if name not in allowed and clue != CUT},
         cost_columns,
         dated,
     )
