@@ -6,9 +6,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from ccsvm.model import load_model
 from sklearn.metrics import roc_auc_score
 
+from ccsvm import load
 from ccsvm.tables import limits
 
 QUICK = ("--target", "fraud", "--method", "cs_svm")
@@ -38,13 +38,13 @@ def test_inspect(ccsvm, claims, save):
     assert "left out: it names rows" in ccsvm("inspect", path).out
 
 
-def test_fit_defaults_to_auto_svm_whose_scores_are_probabilities(ccsvm, claims, save, tmp_path):
+def test_fit_defaults_to_auto_whose_scores_are_probabilities(ccsvm, claims, save, tmp_path):
     path, model = save(claims), tmp_path / "m"
     ccsvm("fit", path, "--target", "fraud", "--model", model, "--cost-fn", 9, "--cost-fp", 1)
     result = decisions(ccsvm("predict", model, path))
-    assert load_model(model).method == "auto_svm"
+    assert load(model).method == "auto"
     assert result.score.between(0, 1).all()
-    assert (result.prediction == "yes").equals(result.score > load_model(model).threshold)
+    assert (result.prediction == "yes").equals(result.score > load(model).threshold_)
 
 
 @pytest.mark.parametrize("positive", ["yes", "no"])
@@ -93,8 +93,10 @@ def test_labels_and_kept_cells_stay_text_in_a_spreadsheet(ccsvm, claims, save, t
     [
         (["--cost-fn", "5"], "both --cost-fn and --cost-fp"),
         (["--cost-fn", "-5", "--cost-fp", "1"], "above 0"),
-        (["--cost-fn", "nan", "--cost-fp", "1"], "above 0"),
+        (["--cost-fn", "nan", "--cost-fp", "1"], "a cost is a number"),
         (["--cost-fn", "five", "--cost-fp", "1"], "neither a number nor a column"),
+        (["--cost-fn", "5", "--cost-fp", "1", "--cost-tp", "6"], "above --cost-tp, which is 6"),
+        (["--max-flagged", "5"], "such as 0.05 or 5%"),
         (["--method", "ccssvm"], "did you mean 'ccs_svm'"),
         (["--method", "balanced_forest"], "only for comparison"),
         (["--target", "claim", "--positive", "C0001"], "'C0001' has 1 row, too few"),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ccsvm.decision.methods import MAX_ROWS
 from ccsvm.paths import project_root
 
 
@@ -28,11 +29,38 @@ def test_without_a_file_it_is_the_default_experiment(launched):
     assert launched() == ({}, ["--cores", "all"])
 
 
-def test_a_file_gets_the_baselines_and_auto_svm(launched, claims, save):
+def test_a_file_gets_the_baselines_and_the_methods_that_tune_themselves(launched, claims, save):
     config, _ = launched(save(claims), "--target", "fraud", "--cost-fn", "amount", "--cost-fp", 2)
-    assert {"svm", "smote", "cs_svm", "ccs_svm", "auto_svm"} <= set(config["methods"])
+    assert {"auto", "logistic", "boosting", "svm", "ramoboost", "ccs_svm", "auto_svm"} <= set(
+        config["methods"]
+    )
     [dataset] = config["datasets"]
     assert (dataset["name"], dataset["cost_fn"], dataset["cost_fp"]) == ("my table", "amount", 2)
+
+
+def test_a_large_file_gets_the_quick_methods_and_a_note(launched, save):
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": random.normal(size=60_000), "y": np.arange(60_000) % 9 // 8})
+    config, _ = launched(save(rows), "--target", "y")
+    assert (config["methods"], config["folds"]) == (["auto", "logistic", "boosting"], 3)
+    assert "ccs_svm" in config["datasets"][0]["notes"][0]
+
+
+def test_a_method_past_its_limit_of_rows_is_refused(refusal, claims, save, tmp_path, monkeypatch):
+    monkeypatch.setitem(MAX_ROWS, "square", 100)
+    task = (save(claims), "--target", "fraud")
+    assert "svm trains on at most 100" in refusal("run", *task, "--dir", tmp_path)
+    assert "at most 100" in refusal("fit", *task, "--method", "svm", "--model", tmp_path / "m")
+
+
+def test_a_date_column_brings_the_advice_to_split_by_time(
+    ccsvm, claims, save, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("os.execv", lambda *_: None)
+    path = save(claims.assign(filed=pd.date_range("2024-01-01", periods=150)))
+    command = ("run", path, "--target", "fraud", "--dir", tmp_path)
+    assert "--time 'filed' trains on the past" in ccsvm(*command).err
+    assert "trains on the past" not in ccsvm(*command, "--time", "filed").err
 
 
 def test_few_groups_get_fewer_folds(launched, claims, save):

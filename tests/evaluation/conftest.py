@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from threadpoolctl import threadpool_limits
 
-from ccsvm.evaluation.datasets import load_catalog
+from ccsvm.paper.catalog import load_catalog
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -6,7 +6,7 @@ from packaging.requirements import Requirement
 
 from ccsvm._workflow.checks import check_study
 from ccsvm._workflow.fingerprint import library_versions
-from ccsvm._workflow.plan import load_study
+from ccsvm._workflow.plan import load_study, plan_study
 from ccsvm._workflow.resources import job_size
 from ccsvm.errors import InputError
 from ccsvm.paths import project_root, read_project_yaml
@@ -30,7 +30,10 @@ def test_shipped_experiments_are_valid_and_write_to_their_own_folder(name):
 
 def test_default_study_has_700_fits():
     study = load_study({})
-    assert sum(len(study.folds_in(job["block"])) for job in study.training_jobs()) == 700
+    assert (
+        sum(len(study.folds_in(job["dataset"], job["block"])) for job in study.training_jobs())
+        == 700
+    )
 
 
 def test_modern_shares_no_source_with_development():
@@ -62,6 +65,10 @@ def test_schema_and_defaults_have_the_same_keys():
         ({"datasets": [{"path": "absent.csv"}]}, "no file .*absent.csv"),
         ({"datasets": [{"name": "pima", "cost_fn": 0, "cost_fp": 1}]}, "cost_fn"),
         ({"datasets": [{"name": "pima", "cost_fn": 2}]}, "cost_fp"),
+        ({"reference": "auto"}, "config.reference must be among the methods"),
+        ({"metrics": {"auc": "sklearn.metrics.roc_auc_score"}}, "already a column"),
+        ({"metrics": {"k": "sklearn.metrics.kappa"}}, "config.metrics.k"),
+        ({"definitions": {"svm": {"objective": "sklearn.metrics.kappa"}}}, "method svm: cannot"),
         ({"methods": ["ccsvm"]}, "unknown method 'ccsvm' .did you mean 'ccs_svm'"),
         ({"definitions": {"mine": {"params": {}}}}, "definitions.mine needs an 'estimator'"),
         ({"definitions": {"svm": {"estimator": "absent.Model"}}}, "no module named 'absent'"),
@@ -78,7 +85,7 @@ def test_a_wrong_setting_is_named(overrides, message):
 
 def test_the_papers_constants_do_not_reach_a_users_file(tmp_path):
     (path := tmp_path / "mine.csv").write_text("x,y\n")
-    study = load_study({"datasets": ["pima", {"path": str(path)}]})
+    study = plan_study({"datasets": ["pima", {"path": str(path)}]})
     assert study.train_settings("pima", "svm", "0")["method"]["params"] == {"C": 10, "gamma": 1}
     assert study.train_settings("mine", "svm", "0")["method"]["params"] == {}
     assert str(tmp_path) not in str(study.aggregate_settings())
@@ -87,7 +94,7 @@ def test_the_papers_constants_do_not_reach_a_users_file(tmp_path):
 def test_files_get_distinct_safe_ids(tmp_path):
     (path := tmp_path / "data.csv").write_text("x,y\n")
     titles = ["数据", "資料", "../a b", "$(a b)", "a-b"]
-    study = load_study({"datasets": [{"path": str(path), "name": title} for title in titles]})
+    study = plan_study({"datasets": [{"path": str(path), "name": title} for title in titles]})
     assert [dataset.title for dataset in study.datasets.values()] == titles
     assert all(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name) for name in study.datasets)
 

@@ -1,31 +1,26 @@
 """Splitting and training, called as the workflow calls them."""
 
 import json
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import BaseEstimator
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
-from ccsvm._workflow.plan import load_study
-from ccsvm.decision.methods import Method, build_estimator, load_methods
+from ccsvm._workflow.parsed import load_file
+from ccsvm._workflow.plan import plan_study
 from ccsvm.errors import InputError
-from ccsvm.estimators.sampling import AdaptiveSMOTE
-from ccsvm.evaluation.artifacts import read_arrays, read_table, write_arrays
+from ccsvm.evaluation.artifacts import FIT_SCHEMA, read_arrays, read_parquet, write_arrays
 from ccsvm.evaluation.confidence import compute_confidence
-from ccsvm.evaluation.fitting import fit_method
-from ccsvm.evaluation.folds import inner_folds
-from ccsvm.evaluation.loading import load_task
-from ccsvm.evaluation.rows import Rows
-from ccsvm.evaluation.scores import out_of_fold_scores
-from ccsvm.evaluation.splitting import split_task
-from ccsvm.evaluation.training import FIT_SCHEMA, train_method
+from ccsvm.evaluation.importance import permutation_importance
+from ccsvm.evaluation.loading import load_catalogued
+from ccsvm.evaluation.splitting import fold_rows, split_task
+from ccsvm.evaluation.training import train_method
+from ccsvm.metrics import cost_at_thresholds, segment_values
 from ccsvm.paths import project_root
-from ccsvm.tables import make_encoder
+from ccsvm.tables.dataset import Dataset
 
 GLASS = project_root() / "resources/data/glass/glass.data"
 DEFINITIONS = {
@@ -45,24 +40,28 @@ class Stages:
 
     def __init__(self, folder, methods=("svc",), raw=GLASS, **config):
         config = {"datasets": ["glass"], "definitions": DEFINITIONS, **config}
-        self.study = load_study({"methods": list(methods), **config})
+        self.study = plan_study({"methods": list(methods), **config})
         self.base = self.study.clean_datasets[0]
         names = ("task.npz", "split.npz", "confidence.npz", "fits.parquet")
         self.task, self.splits, self.confidence, self.fits = (str(folder / n) for n in names)
-        load_task([str(raw)], self.task, self.study.load_settings(self.base))
+        if (entry := self.study.datasets[self.base]).files:
+            load_file(entry, folder / "waiting.npz", self.task)
+        else:
+            load_catalogued([str(raw)], self.task, self.study.load_settings(self.base))
 
-    def split(self, suffix="", block="0"):
-        split_task(self.task, self.splits, self.study.split_settings(self.base + suffix, 0, block))
+    def split(self, block="0"):
+        split_task(self.task, self.splits, self.study.split_settings(self.base, 0, block))
         folds = read_arrays(self.splits)
         return folds.get(block, folds)
 
     def train(self, method):
-        confidence = self.confidence if self.study.methods[method].reads_confidence else None
+        confidence = self.confidence if self.study.reads_confidence(self.base, method) else None
         if confidence:
-            compute_confidence(self.splits, confidence, self.study.confidence_settings(self.base))
+            settings = self.study.confidence_settings(self.base, 0)
+            compute_confidence(self.task, self.splits, confidence, settings)
         settings = self.study.train_settings(self.base, method, 0)
-        train_method(self.splits, self.fits, settings, confidence)
-        return read_table(self.fits, FIT_SCHEMA).to_pylist()[0]
+        train_method(self.task, self.splits, self.fits, settings, confidence)
+        return read_parquet(self.fits, FIT_SCHEMA).to_pylist()[0]
 
 
 def test_a_fold_equals_the_same_fit_written_plainly(tmp_path):
@@ -76,14 +75,15 @@ def test_a_fold_equals_the_same_fit_written_plainly(tmp_path):
     np.testing.assert_allclose(fit["score"], plain.decision_function(X[fit["row"]]), atol=1e-6)
 
 
-@pytest.mark.parametrize("method", [*load_study({}).methods, "searched", "auto_svm"])
+@pytest.mark.parametrize("method", [*plan_study({}).methods, "searched", "auto", "auto_svm"])
 def test_changing_test_rows_changes_nothing_that_is_fitted(tmp_path, method):
-    stages = Stages(tmp_path, [method], protocol={"threshold_folds": 2 * (method == "smote")})
+    stages = Stages(tmp_path, [method])
     test, before = stages.split()["test"], stages.train(method)
     task = read_arrays(stages.task)
-    task["rows"]["features"][test[5:]] = np.random.default_rng(0).normal(0, 1e3, (len(test) - 5, 9))
+    task["rows"]["features"].T[test[5:]] = np.random.default_rng(0).normal(
+        0, 1e3, (len(test) - 5, 9)
+    )
     write_arrays(stages.task, task)
-    stages.split()
     after = stages.train(method)
     np.testing.assert_allclose(after["score"][:5], before["score"][:5], rtol=1e-6)
     assert after["score"][5:] != before["score"][5:]
@@ -106,12 +106,12 @@ def test_training_reads_the_confidence_artifact(tmp_path):
     stages = Stages(tmp_path, ["fsvm"])
     stages.split()
     shared, settings = stages.train("fsvm"), stages.study.train_settings("glass", "fsvm", 0)
-    train_method(stages.splits, stages.fits, settings)
+    train_method(stages.task, stages.splits, stages.fits, settings)
     np.testing.assert_allclose(pd.read_parquet(stages.fits).score[0], shared["score"], atol=1e-2)
     stored = read_arrays(stages.confidence)
     stored["0"]["confidence"] /= 100
     write_arrays(stages.confidence, stored)
-    train_method(stages.splits, stages.fits, settings, stages.confidence)
+    train_method(stages.task, stages.splits, stages.fits, settings, stages.confidence)
     assert not np.allclose(pd.read_parquet(stages.fits).score[0], shared["score"], atol=0.1)
 
 
@@ -126,16 +126,49 @@ def test_non_convergence_and_constant_predictions_are_recorded(tmp_path):
 @pytest.mark.parametrize(("kind", "spoiled"), [("labels", "y"), ("outliers", "features")])
 def test_noise_spoils_the_stated_share_of_training_rows_only(tmp_path, kind, spoiled):
     stages = Stages(tmp_path, noise={"kinds": [kind]})
-    clean, earlier = stages.split(), set()
-    sizes = np.bincount(clean["y"][clean["train"]])
+    stages.split()
+
+    def parts(name):
+        settings = stages.study.train_settings(name, "svc", 0)
+        return next(fold_rows(stages.task, stages.splits, settings))[1:3]
+
+    (clean, clean_test), earlier = parts("glass"), set()
+    sizes = np.bincount(clean.y)
     for percent in (10, 20, 30):
-        noisy = stages.split(f"--{kind}-{percent}")
-        changed = np.flatnonzero((noisy[spoiled] != clean[spoiled]).reshape(214, -1).any(axis=1))
-        np.testing.assert_array_equal(noisy["test"], clean["test"])
-        assert earlier < set(changed) <= set(clean["train"])
+        noisy, test = parts(f"glass--{kind}-{percent}")
+        before, after = (np.asarray(getattr(part, spoiled)) for part in (clean, noisy))
+        changed = np.flatnonzero((before != after).reshape(len(clean), -1).any(axis=1))
+        assert test.features.equals(clean_test.features) and (test.y == clean_test.y).all()
+        assert earlier < set(changed)
         expected = np.round(percent / 100 * (sizes[[1, 1]] if kind == "labels" else sizes))
-        np.testing.assert_array_equal(np.bincount(clean["y"][changed]), expected)
+        np.testing.assert_array_equal(np.bincount(clean.y[changed]), expected)
         earlier = set(changed)
+
+
+def test_an_overfitted_method_costs_nothing_where_flagging_all_costs_nothing(tmp_path):
+    raw = project_root() / "resources/data/german-numeric/german.data-numeric"
+    stages = Stages(tmp_path, ["svm"], raw, datasets=["german-numeric"])
+    stages.split()
+    fit, x = stages.train("svm"), np.linspace(0, 1, 101)
+    thresholds = segment_values(fit["train_probability_cost"], fit["train_thresholds"], x)
+    costs = cost_at_thresholds(fit["y_true"], fit["score"], thresholds, x)
+    assert (costs <= np.minimum(x, 1 - x) + 0.04).all()
+
+
+def test_a_cap_samples_training_rows_by_class_and_leaves_the_test_rows(tmp_path):
+    whole, capped = (Stages(tmp_path, max_training_rows=cap).split() for cap in (None, 100))
+    y = np.loadtxt(GLASS, delimiter=",")[:, 10] >= 5
+    assert set(capped["train"]) < set(whole["train"]) and len(capped["train"]) == 100
+    assert y[capped["train"]].mean() == pytest.approx(y.mean(), abs=0.01)
+    np.testing.assert_array_equal(capped["test"], whole["test"])
+
+
+def test_importance_is_the_auc_that_a_shuffled_column_loses():
+    random = np.random.default_rng(0)
+    y = np.arange(4000) % 5 == 0
+    frame = pd.DataFrame({"used": random.normal(2 * y), "unused": random.normal(2 * y)})
+    found = permutation_importance(lambda rows: rows.used.to_numpy(), Dataset(frame, y), 0)
+    np.testing.assert_allclose(found, [roc_auc_score(y, frame.used) - 0.5, 0], atol=0.05)
 
 
 @pytest.fixture
@@ -154,7 +187,7 @@ def claims(tmp_path):
 
 
 def test_groups_stay_together_and_every_row_is_tested_once(tmp_path, claims):
-    folds = Stages(tmp_path, raw=claims["path"], datasets=[claims]).split(block="all").values()
+    folds = Stages(tmp_path, datasets=[claims]).split(block="all").values()
     for fold in folds:
         assert set(fold["train"] // 3).isdisjoint(fold["test"] // 3)
     assert sorted(row for fold in folds for row in fold["test"]) == list(range(180))
@@ -162,7 +195,7 @@ def test_groups_stay_together_and_every_row_is_tested_once(tmp_path, claims):
 
 def test_too_few_groups_are_named(tmp_path, claims):
     with pytest.raises(InputError, match=r"positive class \(yes\) has 15 groups, too few for 20"):
-        Stages(tmp_path, raw=claims["path"], datasets=[claims], folds=20).split()
+        Stages(tmp_path, datasets=[claims], folds=20).split()
 
 
 @pytest.mark.parametrize("method", ["svc", "auto_svm"])
@@ -170,64 +203,10 @@ def test_dear_misses_flag_more_rows(tmp_path, claims, method):
     flagged = []
     for cost_fp in (2, 2000):
         dataset = {**claims, "cost_fn": "amount", "cost_fp": cost_fp}
-        stages = Stages(tmp_path, [method], raw=claims["path"], datasets=[dataset])
+        stages = Stages(tmp_path, [method], datasets=[dataset])
         stages.split()
-        flagged.append(sum(stages.train(method)["y_tuned"]))
+        flagged.append(sum(stages.train(method)["flagged"]))
     assert flagged[0] > flagged[1]
-
-
-class Witness(BaseEstimator):
-    """A sampler that records the rows that reach it."""
-
-    seen: ClassVar[list] = []
-
-    def fit_resample(self, X, y):
-        self.seen.append(X)
-        return X, y
-
-
-def test_a_search_scales_and_samples_inside_every_inner_fold(monkeypatch):
-    monkeypatch.setattr("imblearn.Witness", Witness, raising=False)
-    steps = [{"estimator": "imblearn.Witness"}]
-    method = Method("m", "m", "sklearn.svm.SVC", steps=steps, grid={"C": [1, 2]})
-    rows = Rows(pd.DataFrame({"x": np.arange(60.0) ** 2}), np.arange(60) % 3 // 2)
-    fit_method(method, rows, seed=0, encoder=make_encoder("standard"))
-    assert [len(X) for X in Witness.seen] == [40] * 6 + [60]
-    np.testing.assert_allclose([X.mean() for X in Witness.seen], 0, atol=1e-12)
-
-
-def test_out_of_fold_scores_never_come_from_a_rows_own_group():
-    class Memory:
-        def __init__(self, rows):
-            self.groups = rows.groups
-
-        def decision_function(self, features):
-            return np.isin(features, self.groups)
-
-    groups = np.arange(60) // 3
-    assert not out_of_fold_scores(Memory, Rows(groups, groups % 2, groups), 3, seed=0).any()
-
-
-def test_inner_folds_shrink_to_the_positives():
-    assert len(inner_folds(Rows(None, np.repeat([0, 1], [20, 2])), 5, seed=0)) == 2
-    with pytest.raises(InputError, match="1 positive"):
-        inner_folds(Rows(None, np.repeat([0, 1], [20, 1])), 5, seed=0)
-
-
-@pytest.mark.parametrize("positives", [1, 2, 8])
-def test_smote_takes_any_minority_and_does_not_truncate_integers(positives):
-    X, y = np.arange(30 + positives)[:, None], np.repeat([0, 1], [30, positives])
-    sampled, labels = AdaptiveSMOTE(random_state=0).fit_resample(X, y)
-    assert np.bincount(labels).tolist() == [30, 30]
-    assert positives == 1 or (sampled % 1).any()
-
-
-def test_every_random_state_is_seeded_unless_the_config_gives_it():
-    fixed = Method("m", "m", "ccsvm.BoostedCostSVC", {"random_state": 3})
-    assert build_estimator(fixed, seed=7).random_state == 3
-    assert build_estimator(load_methods()["bcs_svm"], seed=7).random_state == 7
-    model = build_estimator(load_methods()["tuned_boosting"], seed=7)
-    assert (model.random_state, model.estimator.random_state) == (7, 7)
 
 
 @pytest.mark.parametrize("artifact", ["splits", "fits"])
@@ -240,7 +219,7 @@ def test_damage_anywhere_in_an_intermediate_is_noticed_or_harmless(tmp_path, art
     def read():
         if artifact == "splits":
             return read_arrays(str(path))
-        return read_table(str(path), FIT_SCHEMA).to_pylist()
+        return read_parquet(str(path), FIT_SCHEMA).to_pylist()
 
     intact, expected = path.read_bytes(), read()
     for position in np.random.default_rng(0).integers(len(intact), size=300):

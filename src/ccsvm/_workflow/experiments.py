@@ -9,7 +9,7 @@ from typing import Any
 from ccsvm._workflow.plan import Study, load_study
 from ccsvm._workflow.sources import RAW, download_of, origin_of
 from ccsvm.errors import InputError
-from ccsvm.evaluation.config import _merge, resolve_config
+from ccsvm.evaluation.config import merge, resolve_config
 from ccsvm.paths import project_root, read_project_yaml
 
 _REQUESTS_AT_ONCE = 8
@@ -43,7 +43,7 @@ def _config(name: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
     file = f"config/{'config' if name == 'default' else name}.yaml"
     if not (project_root() / file).is_file():
         raise InputError(f"config.paper names the experiment {name}, but there is no {file}")
-    return {**_merge(read_project_yaml(file), overrides), "name": name}
+    return {**merge(read_project_yaml(file), overrides), "name": name}
 
 
 def _lacking_sources(studies: list[Study], may_ask: bool) -> dict[str, list[str]]:

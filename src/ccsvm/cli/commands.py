@@ -78,12 +78,13 @@ def run(
 ) -> None:
     """Compare methods by cross-validation, and write a report.
 
-    Without a FILE, this is the paper's experiment on ten bundled data sets. Other options go to
-    Snakemake; put them after the files.
+    Without a FILE, this is the paper's experiment on ten bundled data sets; `paper` is every
+    experiment behind the findings. Other options go to Snakemake; put them after the files.
 
     \b
     Examples:
       ccsvm run
+      ccsvm run paper
       ccsvm run claims.csv --target fraud --cost-fn 20 --cost-fp 1
       ccsvm run claims.csv --target fraud --cost-fn amount --cost-fp 15
       ccsvm run claims.csv --target fraud --time filed --max-flagged 5%

@@ -28,7 +28,7 @@ _MOVED = {
 
 def resolve_config(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """config/config.yaml with `overrides` merged in, or an InputError that names the bad key."""
-    config = _merge(read_project_yaml("config/config.yaml"), overrides)
+    config = merge(read_project_yaml("config/config.yaml"), overrides)
     schema = read_project_yaml("workflow/schemas/config.schema.yaml")
     problems = [_describe(error) for error in _Validator(schema).iter_errors(config)]
     if problems:
@@ -59,10 +59,10 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     return f"unknown {kind} {name!r} ({hint})"
 
 
-def _merge(defaults: Any, overrides: Any) -> Any:
+def merge(defaults: Any, overrides: Any) -> Any:
     if not (isinstance(defaults, Mapping) and isinstance(overrides, Mapping)):
         return overrides
-    return {**defaults, **{key: _merge(defaults.get(key), new) for key, new in overrides.items()}}
+    return {**defaults, **{key: merge(defaults.get(key), new) for key, new in overrides.items()}}
 
 
 def _describe(error: ValidationError) -> str:

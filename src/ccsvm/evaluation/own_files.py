@@ -26,7 +26,7 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
         "negative_label": first.negative,
         "files": {Path(file).name: file_checksum(file) for file in entry.files + entry.tests},
         "columns": [asdict(column) for column in first.columns],
-        "time_is_date": _is_date(first.data.times),
+        "time_is_date": first.time_is_date,
         "notes": [] if entry.tests else time_advice(first),
     }
     if not entry.tests:
@@ -86,8 +86,3 @@ def _filled(columns: list[Any], parts: list[Dataset]) -> np.ndarray | None:
     return np.concatenate(
         [new if old is None else old for old, new in zip(columns, own, strict=True)]
     )
-
-
-def _is_date(times: np.ndarray | None) -> bool:
-    """Whether the times read as seconds since 1970, as dates do, and not as a count or a year."""
-    return times is not None and bool(1e8 < np.abs(times).max() < 1e10)
