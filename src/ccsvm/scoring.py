@@ -21,7 +21,9 @@ class _SavingsScorer:
         routed = {name: cost for name, cost in routed.items() if cost is not None}
         last = estimator[-1] if hasattr(estimator, "steps") else estimator
         own = {name: getattr(last, name, None) for name in ("cost_fn", "cost_fp")}
-        costs = {name: X[cost] if isinstance(cost, str) else cost for name, cost in own.items()}
+        costs: Any = {
+            name: X[cost] if isinstance(cost, str) else cost for name, cost in own.items()
+        }
         costs |= routed
         if any(cost is None for cost in costs.values()):
             raise ValueError("savings_scorer needs cost_fn and cost_fp, as parameters or routed.")

@@ -75,7 +75,7 @@ def test_unseen_and_stray_cells_count_as_empty_and_are_reported(ccsvm, model, sa
 
 
 def test_a_libsvm_file_may_lack_or_add_indices(ccsvm, save, tmp_path):
-    rows = "".join(f"{n % 3 == 0:d} 1:{n % 3}.5 2:{n % 5} 3:{n % 2}\n" for n in range(30))
+    rows = "".join(f"{n % 3 == 0:d} 1:{n % 4}.5 2:{n % 5} 3:{n % 2}\n" for n in range(30))
     ccsvm("fit", save(rows), "--method", "svm", "--model", model := tmp_path / "m")
     short, full = (ccsvm("predict", model, save(text)) for text in ("0 2:4", "0 1:0 2:4 3:0 7:1"))
     assert short.out == full.out
@@ -121,7 +121,7 @@ def test_no_command_overwrites_data(refusal, model, claims, save):
 
 def test_predict_refuses_what_does_not_fit(refusal, model, claims, save):
     renamed = save(claims.rename(columns={"amount": "amounts"}))
-    assert "needs 'amount', which the file lacks; did you" in refusal("predict", model, renamed)
+    assert "needs 'amount', which the table lacks; did you" in refusal("predict", model, renamed)
     assert "holds text" in refusal("predict", model, save(claims.assign(amount=claims.region)))
     assert "not a ccsvm model" in refusal("predict", save(claims), model)
 

@@ -123,7 +123,7 @@ def test_conda_pip_and_package_requirements_agree():
     assert runtime.items() <= pins("requirements-dev.txt").items()
     conda = re.findall(r"- ([\w-]+?)(?:-base)? ?=+(\S+)", (ROOT / "envs/ccsvm.yaml").read_text())
     assert set(conda) <= runtime.items()
-    assert library_versions().keys() <= dict(conda).keys()
+    assert library_versions().keys() - {"llvmlite"} <= dict(conda).keys()  # numba fixes llvmlite
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirement in map(Requirement, project["dependencies"]):
         assert runtime[requirement.name] in requirement.specifier

@@ -86,7 +86,7 @@ def _files_config(files: list[Path], settings: Settings, base: Config, folder: P
     from ccsvm._workflow.plan import plan_study
     from ccsvm.evaluation.own_files import read_entry
 
-    entries = []
+    entries: list[Settings] = []
     for file, title in zip(files, distinct_titles(files), strict=True):
         entry = {"name": title} if file.is_file() else {}
         entry |= file_settings(file, settings, base) | {"path": str(file)}

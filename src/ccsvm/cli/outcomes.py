@@ -46,7 +46,7 @@ def outcome_facts(
 def measure_text(facts: dict[str, Any] | None, name: str, interval: bool = True) -> str:
     if facts is None or math.isnan(facts[name]):
         return ""
-    value, lower, upper = facts[name], *facts["intervals"][name]
+    value, (lower, upper) = facts[name], facts["intervals"][name]
     size = max(abs(value), 1e-9)
     form = f"{{:,.{max(0, 2 - math.floor(math.log10(size)))}f}}" if value else "{:.3g}"
     show = (form if name == "cost_per_row" else "{:.1%}").format

@@ -53,7 +53,8 @@ class CostMatrixClassifier(ClassifierMixin, BaseEstimator):
             )
         groups = None if groups is None else checked_groups(groups, len(y))
         given = None if isinstance(self.cv, Integral) else [*check_cv(self.cv).split(X, y, groups)]
-        self.estimators_, self.calibrations_ = [], []
+        self.estimators_: list[Any] = []
+        self.calibrations_: list[Any] = []
         for label in self.classes_[1:] if len(counts) == 2 else self.classes_:
             side = (y == label).astype(np.int8)
             folds = given or draw_folds(self.cv, side, copy_groups(X, side, groups))

@@ -88,7 +88,7 @@ class Decider(ClassifierMixin, BaseEstimator):
         self.choice_ = choice = choose(fitted.scores, self.held_out_, goal)
         self.decision_ = Decision(fitted.scorer, choice.calibration, choice.rule)
         self.threshold_ = choice.rule.threshold
-        vars(self).update(fitted.facts)
+        self.__dict__.update(fitted.facts)
         _warn(choice)
         return self
 

@@ -26,7 +26,7 @@ class Goal:
 
     def __post_init__(self) -> None:
         for name, share in vars(self).items():
-            is_share = isinstance(share, Real) and 0 < share <= 1
+            is_share = isinstance(share, Real) and 0 < float(share) <= 1
             if share is not None and (not is_share or (name, share) == ("prevalence", 1)):
                 raise InputError(f"{name} is a share between 0 and 1, such as 0.05, not {share!r}")
 
