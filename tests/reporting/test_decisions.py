@@ -135,7 +135,7 @@ def test_files_validated_in_different_ways_share_a_report(experiment, own_file, 
     outputs(tmp_path)
     draw_overview(tmp_path)
     _, page = outputs(tmp_path)
-    for way in ("at random into 3 folds", "a separate test file", "Each of 3 periods"):
+    for way in ("divided into 3 folds", "a separate test file", "Each of 3 periods"):
         assert way in page
     assert not re.search(r"\bnan\b|\binf\b|corrected t-test", re.sub("base64,[^>]*", "", page))
     assert list(pd.read_csv(tmp_path / "tables/analysis/winners.csv")["method"]) == ["ccc"] * 3

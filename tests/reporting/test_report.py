@@ -124,3 +124,16 @@ def test_of_many_methods_the_reference_and_the_best_are_named(experiment, tmp_pa
     assert names == ["m0", *methods[-5:], "Other methods"]
     (ranks,) = critical_difference(canvas, "auc")
     assert [label.get_text() for label in ranks.axes[0].get_yticklabels()] == methods[::-1]
+
+
+def test_a_later_page_is_scaled_to_its_own_data(own):
+    canvas, heights, tops = Canvas(own), iter([100] * 15 + [1] * 15), []
+
+    def draw(ax, _):
+        ax.axvline(0)
+        ax.plot([0, next(heights)])
+
+    with canvas.style():
+        for figure in canvas.panels(["claims"] * 30, draw, ("", ""), []):
+            tops.append(figure.axes[0].get_ylim()[1])
+    assert tops == pytest.approx([105, 1.05])

@@ -3,7 +3,7 @@
 from ccsvm.plotting._cost_curve_display import (
     COST_AXES,
     CostCurveDisplay,
-    draw_band,
+    draw_bands,
     draw_cost_space,
 )
 from ccsvm.plotting._style import print_style, save_figure
@@ -11,7 +11,7 @@ from ccsvm.plotting._style import print_style, save_figure
 __all__ = [
     "COST_AXES",
     "CostCurveDisplay",
-    "draw_band",
+    "draw_bands",
     "draw_cost_space",
     "print_style",
     "save_figure",

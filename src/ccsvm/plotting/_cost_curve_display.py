@@ -1,6 +1,6 @@
 """A cost curve drawn in the manner of scikit-learn's displays."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -26,9 +26,14 @@ def draw_cost_space(ax: Axes) -> None:
     ax.set_xlim(0, 1)
 
 
-def draw_band(ax: Axes, band: Band, color: Any, alpha: float = 0.2) -> PolyCollection:
-    """Shade between a band's limits."""
-    return ax.fill_between(band.x, band.lower, band.upper, color=color, alpha=alpha, lw=0)
+def draw_bands(
+    ax: Axes, bands: Iterable[Band], colors: list[Any], alpha: float = 0.2
+) -> PolyCollection:
+    """Shade between each band's limits, as one artist, which is several times faster."""
+    outlines = [np.c_[np.r_[b.x, b.x[::-1]], np.r_[b.lower, b.upper[::-1]]] for b in bands]
+    shading = PolyCollection(outlines, facecolors=colors, alpha=alpha, linewidths=0)
+    ax.add_collection(shading)
+    return shading
 
 
 class CostCurveDisplay:
@@ -85,7 +90,7 @@ class CostCurveDisplay:
         self.line_: Line2D = ax.plot(x, y, **{"label": label, **(curve_kwargs or {})})[0]
         self.line_.set_gid(f"{_CURVE}{len(ax.lines)}")
         color = self.line_.get_color()
-        self.band_ = draw_band(ax, self.curve, color) if isinstance(self.curve, Band) else None
+        self.band_ = draw_bands(ax, [self.curve], [color]) if isinstance(self.curve, Band) else None
         self.area_ = ax.fill_between(x, y, color=color, alpha=0.2, lw=0) if shade_area else None
         self.cost_lines_ = _draw_cost_lines(ax, *self.rates) if cost_lines and self.rates else None
         ax.set(xlabel=COST_AXES[0], ylabel=COST_AXES[1], ylim=(0, 1 if cost_lines else 0.52))

@@ -1,6 +1,7 @@
 """One style for print, and saving figures with the same bytes on every run."""
 
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,10 @@ from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
@@ -21,6 +25,7 @@ _PRINT: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.titlesize": "medium",
     "axes.titley": 1.0,  # a fixed place spares measuring every tick label
+    "figure.dpi": 200,
     "figure.figsize": (7.2, 4.8),
     "figure.labelsize": "medium",
     "font.size": 8.5,
@@ -29,7 +34,6 @@ _PRINT: dict[Any, Any] = {
     "legend.handlelength": 2.6,
     "lines.linewidth": 1.1,
     "lines.markersize": 3.5,
-    "savefig.dpi": 200,
     "xtick.labelsize": "small",
     "xtick.major.width": 0.6,
     "ytick.labelsize": "small",
@@ -75,4 +79,17 @@ def print_style(
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
     """Write the figure whole or not at all, with no timestamp, in the format of the suffix."""
     with atomic_path(path) as partial:
-        figure.savefig(partial, metadata=_NO_TIMESTAMP.get(Path(path).suffix))
+        if partial.suffix == ".png":
+            _save_png(figure, partial)
+        else:
+            figure.savefig(partial, metadata=_NO_TIMESTAMP.get(partial.suffix))
+
+
+def _save_png(figure: Figure, path: Path) -> None:
+    """In half the time of `savefig`, which measures all text anew and compresses hard."""
+    canvas = (
+        figure.canvas if isinstance(figure.canvas, FigureCanvasAgg) else FigureCanvasAgg(figure)
+    )
+    canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    image.save(path, dpi=(figure.dpi, figure.dpi), compress_type=zlib.Z_RLE)

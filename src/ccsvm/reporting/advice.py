@@ -119,6 +119,10 @@ class Advice:
             sentences += self._limit_warnings(latest, "In the latest period", only_clear=True)
             if decision.beats_no_model and latest.savings.value <= 0:
                 sentences.append("In the latest period the model saves nothing.")
+        if decision.is_reweighted:
+            sentences.append(
+                "Counts are of the rows as they are; costs and shares assume the given prevalence."
+            )
         return sentences + cautions(decision.results, [decision.dataset], [decision.winner])
 
     def _limit_warnings(self, outcome: Outcome, where: str, only_clear: bool = False) -> list[str]:
@@ -138,7 +142,7 @@ class Advice:
         labels = self.decision.results.labels
         close = [labels[m] for m, standing in self.decision.standings.items() if standing == CLOSE]
         if close:
-            return f"Its lead over {listed(close)} could be chance."
+            return f"The lead of {self.winner} over {listed(close)} could be chance."
         if len(labels) == 1 or self.decision.misses_goal(self.decision.winner):
             return ""
         or_misses = " or misses the goal" * bool(self.decision.limits)
@@ -149,7 +153,7 @@ class Advice:
         folds, repeats = self.facts["folds"], self.facts["repeats"]
         again = f" This was done {repeats} times with new folds." * bool(repeats > 1)
         return {
-            "folds": f"The rows were dealt at random into {folds} folds, and each fold was judged "
+            "folds": f"The rows were divided into {folds} folds, and each fold was judged "
             f"by a model trained on the others.{again}",
             "time": f"Each of {folds} periods was judged by a model trained only on earlier rows.",
             "test": "The model was trained on this file and judged on a separate test file.",
@@ -157,10 +161,9 @@ class Advice:
 
     @property
     def rule(self) -> str:
-        """Empty if each row's own costs decide, or the results have no probabilities."""
         chosen = self.decision.fits["threshold"].dropna()
         if chosen.empty:
-            return ""
+            return "It weighs each row's probability against that row's own costs."
         low, middle, high = (f"{value:.3g}" for value in np.quantile(chosen, [0, 0.5, 1]))
         level = middle if low == high else f"about {middle} ({low} to {high} over the folds)"
         label = self.facts["positive_label"]

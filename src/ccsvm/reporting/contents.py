@@ -80,8 +80,8 @@ DECISION_CAPTIONS = {
     "the left, false alarms do. Lower is better, and the dotted lines are flagging no row and "
     "every row. Shading is a 95% band.",
     "share_flagged": "What if more or fewer rows were flagged? The line flags the most probable "
-    "rows first; a dotted line is the budget. The decision can lie off the line, since each fold chose its own threshold on training "
-    "rows, and since costs that vary by row change which rows are worth flagging.",
+    "rows first, and a dotted line is the budget. The decision can lie off the line, since each "
+    "fold chose its own threshold, and costs that vary by row change which rows are worth a flag.",
     "calibration": "Can the probabilities be trusted? Each point is a band of held-out rows, with "
     "a 95% interval. On the dotted line, the rows are positive as often as predicted.",
     "importance": "Which columns matter? A bar is the fall in AUC on held-out rows when the "

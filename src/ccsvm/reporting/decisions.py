@@ -78,6 +78,10 @@ class Decision:
     def beats_no_model(self) -> bool:
         return self.outcome.cost_per_row.value < self.baseline - _ROUNDING * abs(self.baseline)
 
+    @property
+    def is_reweighted(self) -> bool:
+        return bool(np.ptp(self.rows(self.winner).weight))
+
     @cached_property
     def standings(self) -> dict[str, str]:
         """Each method against the winner, best first: the one test of that question."""

@@ -44,8 +44,9 @@ class CostComparison:
 
     def band(self, name: str) -> Band:
         """The mean normalised cost with a percentile band that holds at each point."""
-        limits = np.quantile(self.resampled[name], [ALPHA / 2, 1 - ALPHA / 2], axis=0)
-        lower, upper = limits.clip(min=0)
+        ordered = np.sort(self.resampled[name], axis=0)  # several times faster than `quantile`
+        tail = round(ALPHA / 2 * (len(ordered) - 1))
+        lower, upper = ordered[[tail, -1 - tail]].clip(min=0)
         return Band(self.probability_cost, self.means[name], lower, upper)
 
     def difference(self, first: str, second: str) -> Band:

@@ -97,11 +97,11 @@ def _unit_errors(
         share = np.where(positive, 1 / positive.sum(), 1 / (~positive).sum()) / len(folds)
         np.add.at(tallies[tuple(order.tolist())], cell * places + first, share)
         nontrivial += np.isfinite(thresholds) / len(folds)
-    errors, shares = np.zeros((2, units, len(GRID))), np.zeros((2, units, 1))
-    for ordered, tally in tallies.items():
-        flagged = tally.reshape(2, units, places).cumsum(axis=2)
-        errors += flagged.take(np.argsort(ordered), axis=2)
-        shares += flagged[..., -1:]
+    summed = sum(
+        tally.reshape(2, units, places).cumsum(axis=2).take([*np.argsort(ordered), -1], axis=2)
+        for ordered, tally in tallies.items()
+    )
+    errors, shares = np.split(np.asarray(summed), [-1], axis=2)
     errors[1] = shares[1] - errors[1]
     return errors, shares, nontrivial
 

@@ -27,6 +27,7 @@ class Canvas:
 
     def __init__(self, results: Results) -> None:
         self.results = results
+        self._sheets: dict[tuple[Any, ...], Sheet] = {}
         self.named = results.methods
         if len(self.named) > FEW:
             areas = results.by_source(self.curves.areas("trained_cost_curve"))
@@ -53,6 +54,15 @@ class Canvas:
             entries.append(("Other methods", BACKGROUND))
         return [(name, Line2D([], [], **style | extra)) for name, style in entries]
 
+    def sheet(
+        self, titles: Sequence[str], labels: tuple[str, str], legend: Legend, aspect: float = 0.85
+    ) -> Sheet:
+        """An empty sheet. For speed it may be the last one, so save each before the next."""
+        layout = (len(titles), aspect, *(name for name, _ in legend))
+        if layout not in self._sheets:
+            self._sheets = {layout: Sheet(titles, labels, legend, aspect)}
+        return self._sheets[layout].wiped(titles, labels)
+
     def panels(
         self,
         datasets: Sequence[str],
@@ -62,7 +72,8 @@ class Canvas:
     ) -> Iterator[Figure]:
         """An axes per data set, on as many pages as they need."""
         for page in pages(datasets, _ROWS_PER_PAGE * most_columns()):
-            sheet = Sheet([self.results.titles[name] for name in page], labels, legend)
+            titles = [self.results.titles[name] for name in page]
+            sheet = self.sheet(titles, labels, legend)
             for ax, dataset in zip(sheet.axes, page, strict=True):
                 draw(ax, dataset)
             yield sheet.figure

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ccsvm.plotting import draw_band, draw_cost_space
+from ccsvm.plotting import draw_bands, draw_cost_space
 from ccsvm.reporting.decisions import Decision
 from ccsvm.reporting.figures.canvas import Canvas
 from ccsvm.reporting.figures.sheet import Legend, Sheet
@@ -65,7 +65,7 @@ def _cost_curve(canvas: Canvas, decision: Decision, rows: HeldOut) -> Figure:
     draw_cost_space(ax)
     for method, band in bands.items():
         ax.plot(band.x, band.mean, **_style(decision, method))
-    draw_band(ax, bands[decision.winner], _WINNER["color"])
+    draw_bands(ax, [bands[decision.winner]], [_WINNER["color"]])
     x, y = operating_point(rows)
     ax.plot(x, y, clip_on=False, **_SHIPPED)
     ax.set_ylim(0, 1.25 * max(y, bands[decision.winner].mean.max()) or 0.5)

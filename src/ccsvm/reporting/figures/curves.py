@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ccsvm.plotting import COST_AXES, draw_band, draw_cost_space
+from ccsvm.plotting import COST_AXES, draw_bands, draw_cost_space
 from ccsvm.reporting.figures.canvas import Canvas, pages
 from ccsvm.reporting.figures.sheet import Legend, Sheet, shortened
 from ccsvm.reporting.figures.styles import GUIDE
@@ -44,8 +44,10 @@ def _draw_curves(canvas: Canvas, kind: str, ax: Axes, dataset: str) -> None:
     ax.set(xlim=(0, 1), ylim=(0, 1.05 * top or 0.5))
     if kind != "brier":
         draw_cost_space(ax)
-        for method, band in named.items():
-            draw_band(ax, band, canvas.color(method), alpha=min(0.2, 0.5 / len(named)))
+        # Overlapping bands turn grey, which would hide the methods in the background.
+        shaded = list(named) if len(named) == len(bands) else [canvas.results.reference]
+        colors = [canvas.color(method) for method in shaded]
+        draw_bands(ax, [bands[m] for m in shaded], colors, alpha=min(0.2, 0.5 / len(shaded)))
 
 
 def curve_panels(canvas: Canvas, kind: str) -> Iterator[Figure]:
@@ -59,11 +61,10 @@ def set_figures(canvas: Canvas, kind: str) -> Iterator[tuple[str, Figure]]:
     """All methods on each data set in turn. Save the figure before it is redrawn for the next."""
     sides = _COST_SIDES if kind == "cost_curve" else {kind: ""}
     labels, legend = AXIS_LABELS.get(kind, COST_AXES), canvas.legend(canvas.results.methods)
-    sheet = Sheet(list(sides), labels, legend, aspect=0.85 if len(sides) == 1 else 0.75)
     for dataset in canvas.results.clean_sets:
         title = canvas.results.titles[dataset]
-        sheet.wipe()
-        sheet.entitle([f"{shortened(title, 1.8)}: {s}" if s else title for s in sides.values()])
+        titles = [f"{shortened(title, 1.8)}: {side}" if side else title for side in sides.values()]
+        sheet = canvas.sheet(titles, labels, legend, aspect=0.85 if len(sides) == 1 else 0.75)
         for ax, side in zip(sheet.axes, sides, strict=True):
             _draw_curves(canvas, side, ax, dataset)
         top = max(ax.get_ylim()[1] for ax in sheet.axes)
@@ -83,7 +84,7 @@ def difference_panels(canvas: Canvas) -> Iterable[Figure]:
         band = canvas.curves.of("cost_difference", dataset)[rival]
         ax.axhline(0, **GUIDE)
         ax.plot(band.x, band.mean, color="0.15", lw=0.9)
-        draw_band(ax, band, "0.4")
+        draw_bands(ax, [band], ["0.4"])
         for start, stop, sign in band.significant_ranges():
             ax.axvspan(start, stop, 0, 0.06, color=colors[sign], lw=0)
         ax.set_xlim(0, 1)

@@ -36,7 +36,7 @@ def _rank_rows(canvas: Canvas, comparison: RankComparison, title: str) -> Figure
         comparison.critical_difference,
     )
     names = [canvas.results.labels[method] for method in ordered.index]
-    label = f"Critical difference {reach:.2f}"
+    label = f"Bars span the critical difference, {reach:.2f}"
     sheet = Sheet([title], (label, ""), row_names=names, wide=True)
     (ax,) = sheet.axes
     colors = [canvas.color(method) if method in canvas.named else "0.5" for method in ordered.index]

@@ -7,7 +7,7 @@ figure twice.
 from collections.abc import Sequence
 from functools import cache
 from math import ceil
-from typing import Any
+from typing import Any, Self
 
 from matplotlib import rcParams
 from matplotlib.artist import Artist
@@ -105,15 +105,17 @@ class Sheet:
             ax.xaxis.set_label_coords(0.5, -0.24 * scale / tall)
             ax.yaxis.set_label_coords(-0.3 * scale / cell, 0.5)
             self.axes.append(ax)
-        self.entitle(titles)
+        middle_x, middle_y = (left + width - right) / 2, (bottom + height - top) / 2
+        self._labels = (
+            self.figure.supxlabel("", x=middle_x / width, y=(legend_height + 0.08) / height),
+            self.figure.supylabel("", x=0.05 / width, y=middle_y / height),
+        )
+        self.wiped(titles, labels)
         if row_names:
             ax.set_yticks(range(len(row_names)), row_names)
             ax.set_ylim(len(row_names) - 0.3, -0.7)
             ax.tick_params(axis="y", length=0)
             ax.spines["left"].set_visible(False)
-        middle_x, middle_y = (left + width - right) / 2, (bottom + height - top) / 2
-        self.figure.supxlabel(labels[0], x=middle_x / width, y=(legend_height + 0.08) / height)
-        self.figure.supylabel(labels[1], x=0.05 / width, y=middle_y / height)
         if names:
             self.figure.legend(
                 [handle for _, handle in legend],
@@ -125,15 +127,17 @@ class Sheet:
                 handletextpad=0.5,
             )
 
-    def entitle(self, titles: Sequence[str]) -> None:
+    def wiped(self, titles: Sequence[str], labels: tuple[str, str]) -> Self:
+        """The same axes, ticks and legend, with new names and nothing plotted."""
         for ax, title in zip(self.axes, titles, strict=True):
             ax.set_title(shortened(title, self._title_room))
-
-    def wipe(self) -> None:
-        """Remove what was plotted. Axes, ticks and legend take longer to make than to draw."""
-        for ax in self.axes:
-            for artist in [*ax.lines, *ax.collections]:
+            for artist in [*ax.lines, *ax.collections, *ax.patches]:
                 artist.remove()
+            ax.relim()
+            ax.autoscale()
+        for text, label in zip(self._labels, labels, strict=True):
+            text.set_text(label)
+        return self
 
 
 def _legend_columns(names: Sequence[str], width: float, scale: float) -> int:

@@ -3,9 +3,11 @@
 from itertools import cycle
 from typing import Any
 
-# Okabe and Ito's palette for the paper's methods, and Paul Tol's muted one for the rest.
-_OTHERS = ["#332288", "#44AA99", "#999933", "#882255", "#88CCEE", "#117733", "#AA4499", "#CC6677"]
-_OTHERS += ["#661100", "#6699CC"]  # so that as many methods as are named all differ
+# Okabe and Ito's palette for the paper's methods, and Paul Tol's colours for the rest.
+_OTHERS = [
+    *("#44AA99", "#999933", "#882255", "#88CCEE", "#117733"),
+    *("#CC6677", "#332288", "#AA4499", "#661100", "#6699CC"),
+]
 _DASHES = [(4, 1.5), (1, 1), (5, 1.2, 1, 1.2), (2, 1), (7, 1.5), (3, 1, 1, 1, 1, 1), (2, 2)]
 _FAMILIES = [
     ["search_only", "confidence_only", "uniform_search", "uniform_only", "bcs_svm_margin"],
@@ -36,7 +38,7 @@ GUIDE: dict[str, Any] = {"color": "0.55", "lw": 0.7, "ls": ":"}
 def line_styles(methods: list[str]) -> dict[str, dict[str, Any]]:
     """Keywords for `Axes.plot`. A method with no colour, or a taken one, gets one that is free."""
     owners = {_FIXED[method][0]: method for method in reversed(methods) if method in _FIXED}
-    free = zip(cycle(sorted(_OTHERS, key=owners.__contains__)), cycle([(), *_DASHES]))
+    free = zip(cycle(sorted(_OTHERS, key=owners.__contains__)), cycle(_DASHES))
     styles = {m: _FIXED[m] if m in owners.values() else next(free) for m in methods}
     return {
         method: {
