@@ -3,6 +3,7 @@
 channels:
   - conda-forge
 dependencies:
+  - llvmlite =0.50.0
   - matplotlib-base =3.11.2
   - numba =0.68.0
   - numpy =2.4.6

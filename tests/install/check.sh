@@ -1,21 +1,11 @@
 #!/usr/bin/env bash
 # Installs ccsvm into empty environments outside the checkout, from a wheel and from a git URL,
-# and uses each as a newcomer would. The git URL sees only what is committed.
+# and uses it as a newcomer would. The git URL sees only what is committed.
 # Arguments replace the options of the small experiment: `--dir .` runs the default study.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/../.." && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+source "$(dirname "$0")/tools.sh"
 cd "$scratch"
-unset PYTHONPATH VIRTUAL_ENV
-python=${PYTHON:-python3}
 (($#)) || set -- --configfile tiny
-
-if ! command -v uv >/dev/null; then
-    "$python" -m venv tools
-    tools/bin/python -m pip install --quiet --disable-pip-version-check uv
-    PATH=$PATH:$scratch/tools/bin
-fi
 
 "$python" - >"my claims.csv" <<'PYTHON'
 import random
@@ -28,31 +18,29 @@ for number in range(200):
     print(f"C{number};{amount};{random.choice('NSW')};{'yes' if fraud else 'no'}")
 PYTHON
 
-check() (
-    name=$1 package=$2
-    shift 2
-    echo "== from the $name"
-    uv venv --quiet --python "$python" "$name-env"
-    uv pip install --quiet --python "$name-env" "$package"
-    ccsvm=$scratch/$name-env/bin/ccsvm
-    claims="$scratch/my claims.csv"
-    mkdir "$name-work"
-    cd "$name-work"
-
-    "$ccsvm" run "$@"
-    test -s "$(find results -name report.html)"
-
-    "$ccsvm" run "$claims" --target fraud --cost-fn 20 --cost-fp 1 --dir own \
-        --methods ccs_svm,auto_svm
-    test -s own/results/report.html
-
-    "$ccsvm" fit "$claims" --target fraud --model fraud.ccsvm
-    "$ccsvm" predict fraud.ccsvm "$claims" --keep fraud >scores.csv
-    test "$(wc -l <scores.csv)" -eq 201
-    "$ccsvm" curve scores.csv --target fraud --score score
-)
+install() {
+    echo "== from the $1"
+    uv venv --quiet --python "$python" "$scratch/$1-env"
+    uv pip install --quiet --python "$scratch/$1-env" "$2"
+    ccsvm=$scratch/$1-env/bin/ccsvm
+    mkdir "$scratch/$1-work"
+    cd "$scratch/$1-work"
+}
 
 uv build --quiet --wheel --out-dir dist "$root"
-check wheel "$(echo "$scratch"/dist/*.whl)" "$@"
-check git "git+file://$root" "$@"
-echo "Both installs work."
+install wheel "$(echo "$scratch"/dist/*.whl)"
+"$ccsvm" run "$@"
+test -s "$(find results -name report.html)"
+"$ccsvm" run paper --dry-run --quiet all --config mirror=nowhere
+
+claims="$scratch/my claims.csv"
+"$ccsvm" run "$claims" --target fraud --cost-fn 20 --cost-fp 1 --dir own --methods auto,ccs_svm
+test -s own/results/report.html
+"$ccsvm" fit "$claims" --target fraud --model fraud.ccsvm
+"$ccsvm" predict fraud.ccsvm "$claims" --keep fraud >scores.csv
+test "$(wc -l <scores.csv)" -eq 201
+"$ccsvm" curve scores.csv --target fraud --score probability
+
+install git "git+file://$root"
+diff -r --exclude __pycache__ "$scratch"/{wheel,git}-env/lib/python*/site-packages/ccsvm
+echo "The wheel works, and a git URL installs the same files."

@@ -1,20 +1,18 @@
 #!/usr/bin/env bash
 # Runs the tests on the `lowest` versions that pyproject.toml allows, or on the `newest`.
-# Needs uv. Set PYTHON to choose the interpreter. Further arguments go to pytest.
+# Set PYTHON to choose the interpreter. Further arguments go to pytest.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
 case ${1:-} in
     lowest) resolution=lowest-direct ;;
     newest) resolution=highest ;;
     *) echo "usage: $0 lowest|newest [pytest arguments]" >&2 && exit 2 ;;
 esac
 shift
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+source "$(dirname "$0")/tools.sh"
+cd "$root"
 
-uv venv --quiet --python "${PYTHON:-python3}" "$scratch/env"
+uv venv --quiet --python "$python" "$scratch/env"
 uv pip compile --quiet --python "$scratch/env" --resolution "$resolution" pyproject.toml >"$scratch/pins"
 uv pip install --quiet --python "$scratch/env" --constraints "$scratch/pins" --editable ".[dev]"
-export NUMBA_CACHE_DIR=$scratch/numba PYTHONPYCACHEPREFIX=$scratch/bytecode
-unset PYTHONDONTWRITEBYTECODE
-"$scratch/env/bin/pytest" --quiet --numprocesses auto --dist loadfile "$@"
+export NUMBA_CACHE_DIR=$scratch/numba
+"$scratch/env/bin/pytest" --quiet -p no:cacheprovider "$@"

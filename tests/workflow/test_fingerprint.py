@@ -84,3 +84,25 @@ def test_a_methods_package_is_named_and_its_upgrade_noticed(lab):
 def test_a_slip_in_a_helper_is_named(lab):
     (lab / "deeper.py").write_text("\nRATE =")
     assert "deeper.py, line 2" in evaluate(lab, "fingerprint.import_path_hash('own.Model')")
+
+
+def test_an_svm_is_not_retrained_for_other_readers_or_methods(lab, claims):
+    claims.to_csv(lab / "claims.csv", index=False)
+    config = {"datasets": ["glass", {"path": "claims.csv", "target": "fraud"}], "methods": ["svm"]}
+    settings = f"""[
+        (s.load_settings(d), s.split_settings(d, '0', 'all'), s.train_settings(d, 'svm', '0'))
+        for s in [plan.load_study({config})] for d in s.datasets
+    ]"""
+    used = ["src/ccsvm/estimators/weighted.py"]
+    unused = [
+        "src/ccsvm/tables/formats/arff.py",
+        "src/ccsvm/learners/*.py",
+        "src/ccsvm/decision/auto.py",
+    ]
+    assert changed_by(lab, settings, used + unused) == used
+
+
+def test_planning_loads_no_numerical_library(lab):
+    """They slow every start of Snakemake, and conda's cannot all be loaded beside it."""
+    loaded = "plan.load_study({}).aggregate_settings() and {'numpy', 'pyarrow'} & set(sys.modules)"
+    assert evaluate(lab, loaded) == "set()\n"

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import recall_score, roc_auc_score
 
+from ccsvm._workflow.plan import load_study
+from ccsvm._workflow.resources import job_size
 from ccsvm.paths import project_root
 
 KEYS = ["dataset", "method", "repeat", "fold"]
@@ -59,3 +61,14 @@ def test_cores_and_job_layout_change_no_byte(empty, undisturbed):
 def test_forced_download_asks_the_mirror_and_not_the_bundle(finished, tmp_path):
     finished.config |= {"force_download": True, "mirror": str(tmp_path / "no mirror")}
     assert "cannot get glass/glass.data" in finished.run(succeeds=False)
+
+
+def test_a_cluster_job_is_sized_by_a_files_rows_and_not_its_bytes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = np.arange(100_000)
+    pd.DataFrame({"a": rows % 7, "b": rows % 11, "y": rows % 13 == 0}).to_parquet("small.parquet")
+    study = load_study({"datasets": [{"path": "small.parquet", "target": "y"}], "methods": ["svm"]})
+    assert study.fold_blocks("small") == list("01234")
+    size = job_size(study, "small", "0", "svm")
+    assert (size.rows, size.features, size.threads) == (100_000, 2, 4)
+    assert size.minutes(attempt=1) > 2 and size.mem_mb(attempt=1) > 2700

@@ -1,7 +1,7 @@
 """Parsing a user's file once.
 
 The plan needs a file's shape before any job runs. So the file is parsed then, and its rows wait
-in .snakemake until the `load` rule moves them into the results. Only the shape stays behind.
+in .snakemake until the `load` rule moves them into the results. Only their summary stays behind.
 """
 
 import hashlib
@@ -10,7 +10,7 @@ import shutil
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ccsvm._workflow.fingerprint import library_versions, source_hash
 from ccsvm._workflow.workers import call_in_worker
@@ -18,8 +18,16 @@ from ccsvm.evaluation.entries import Entry
 from ccsvm.files import atomic_path, file_checksum
 
 
+class Summary(NamedTuple):
+    """Jobs depend on `checksum`, so a change to a reader that reads the same reruns nothing."""
+
+    rows: int
+    columns: int
+    checksum: str
+
+
 @cache
-def content_settings(entry: Entry) -> dict[str, Any]:
+def _content_settings(entry: Entry) -> dict[str, Any]:
     """All that decides the parsed rows. Files count by content, since a copy may keep its date."""
     return {
         "options": asdict(entry.options),
@@ -29,17 +37,15 @@ def content_settings(entry: Entry) -> dict[str, Any]:
 
 
 def waiting_rows(entry: Entry, folder: Path = Path()) -> Path:
-    key = hashlib.sha256(json.dumps(content_settings(entry)).encode()).hexdigest()[:16]
+    key = hashlib.sha256(json.dumps(_content_settings(entry)).encode()).hexdigest()[:16]
     return (folder / ".snakemake" / "ccsvm-files" / f"{entry.base}.{key}.npz").absolute()
 
 
-def file_shape(entry: Entry) -> tuple[int, int]:
-    """The rows and columns to learn from."""
+def summary_of(entry: Entry) -> Summary:
     path = waiting_rows(entry)
     if not path.with_suffix(".json").exists():
         call_in_worker(f"{__name__}.parse", entry, path)
-    rows, columns = json.loads(path.with_suffix(".json").read_bytes())
-    return rows, columns
+    return Summary(*json.loads(path.with_suffix(".json").read_bytes()))
 
 
 def parse(entry: Entry, path: Path) -> None:
@@ -55,8 +61,9 @@ def keep(path: Path, data: Any, about: dict[str, Any]) -> None:
         earlier.unlink(missing_ok=True)
     write_dataset(str(path), data, about)
     start, stop = about.get("counted_rows", (0, len(data)))
+    summary = Summary(stop - start, data.features.shape[1], file_checksum(path))
     with atomic_path(path.with_suffix(".json")) as partial:
-        partial.write_text(json.dumps([stop - start, data.features.shape[1]]))
+        partial.write_text(json.dumps(summary))
 
 
 def load_file(entry: Entry, waiting: Path, task: str) -> None:

@@ -17,7 +17,7 @@ from ccsvm._workflow.fingerprint import (
     method_packages,
     source_hash,
 )
-from ccsvm._workflow.parsed import content_settings, file_shape
+from ccsvm._workflow.parsed import summary_of
 from ccsvm.decision.methods import Method
 from ccsvm.evaluation.config import chosen_methods, resolve_config
 from ccsvm.evaluation.entries import Entry, list_entries
@@ -104,7 +104,7 @@ class Study:
     def load_settings(self, dataset: str) -> Settings:
         entry = self.datasets[dataset]
         if not (entry.source and entry.task):
-            return content_settings(entry)
+            return {"parsed": summary_of(entry).checksum}
         return {
             "layout": asdict(entry.source.layout),
             "task": {**asdict(entry.task), "title": dataset},
@@ -243,7 +243,7 @@ def load_study(overrides: Mapping[str, Any]) -> Study:
 def _shape(entry: Entry) -> tuple[int, int]:
     if entry.source and entry.task:
         return entry.task.positives + entry.task.negatives, entry.source.layout.features
-    return file_shape(entry)
+    return summary_of(entry)[:2]
 
 
 def _code(*stages: str) -> str:
