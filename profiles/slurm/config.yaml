@@ -19,7 +19,8 @@ default-resources:
   # slurm_account: my-account
   # slurm_partition: my-partition
 
-slurm-init-seconds-before-status-checks: 10
+# The shortest pause between status checks. Pauses grow to a tenth of the wait, up to 3 minutes.
+slurm-init-seconds-before-status-checks: 3
 
-# With sacct, the plugin (2.8) takes "CANCELLED by <uid>" for a running job and waits for ever.
+# The workflow asks sacct only about jobs that have left the queue.
 slurm-status-command: squeue

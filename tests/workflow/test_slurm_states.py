@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+from types import SimpleNamespace
 
 import pytest
 import snakemake_executor_plugin_slurm as plugin
@@ -26,10 +27,19 @@ def test_a_job_that_left_the_queue_gets_an_end(squeue, sacct, expected, tmp_path
         (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setattr(plugin, "query_job_status", plugin.query_job_status)
-    executor = object.__new__(plugin.Executor)
-    executor.run_uuid = "run"
+    seen = {}
 
+    async def record_states(jobs):
+        seen.update((await plugin.query_job_status("", logging.getLogger()))[0])
+        yield jobs[0]
+
+    async def check():
+        jobs = [SubmittedJobInfo(None, external_jobid=job) for job in "12"]
+        return [job async for job in executor.check_active_jobs(jobs)]
+
+    executor = object.__new__(plugin.Executor)
+    executor.run_uuid, executor.check_active_jobs = "run", record_states
+    executor.workflow = SimpleNamespace(executor_settings=plugin.ExecutorSettings())
     mend_status_checks(executor)
-    executor.check_active_jobs([SubmittedJobInfo(None, external_jobid=job) for job in "12"])
-    states, _ = asyncio.run(plugin.query_job_status("", logging.getLogger()))
-    assert states == expected
+    asyncio.run(check())
+    assert seen == expected

@@ -5,9 +5,12 @@ does not know the state "CANCELLED by <uid>"; and it forgets all jobs when a que
 """
 
 import sys
+import time
+from collections.abc import AsyncIterator
 from typing import Any
 
 _PLUGIN = "snakemake_executor_plugin_slurm"
+_LONGEST_PAUSE = 180
 
 
 def mend_status_checks(executor: Any) -> None:
@@ -16,10 +19,20 @@ def mend_status_checks(executor: Any) -> None:
     plugin: Any = sys.modules[_PLUGIN]
     query, check = plugin.query_job_status, executor.check_active_jobs
     active: list[str] = []
+    last_change = time.monotonic()
 
-    def check_active_jobs(jobs: list[Any]) -> Any:
+    async def check_active_jobs(jobs: list[Any]) -> AsyncIterator[Any]:
+        nonlocal last_change
         active[:] = [job.external_jobid for job in jobs]
-        return check(jobs)
+        running = [job async for job in check(jobs)]
+        if not running or len(running) < len(jobs):
+            last_change = time.monotonic()
+        # The plugin's own pauses grow so fast that a short job is noticed after twice its time.
+        pause = min((time.monotonic() - last_change) / 10, _LONGEST_PAUSE)
+        shortest = executor.workflow.executor_settings.init_seconds_before_status_checks
+        executor.next_seconds_between_status_checks = max(shortest, pause)
+        for job in running:
+            yield job
 
     async def query_job_status(_: str, logger: Any) -> tuple[dict[str, str], float]:
         states, seconds = await query(plugin.query_job_status_squeue(executor.run_uuid), logger)
