@@ -38,12 +38,11 @@ leaderboard: {}
 # The experiment that gives each part of the evidence on the paper's claims.
 paper:
   main: default
-  extended: extended
   ablation: ablation
   noise: noise
-  highdim: highdim
-  highdim_scale: highdim_scale
   published: published
+  suite: suite
+  suite_noise: suite_noise
 
 mirror: null
 force_download: false

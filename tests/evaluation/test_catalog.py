@@ -1,4 +1,5 @@
 import csv
+import gzip
 import shutil
 
 import numpy as np
@@ -6,7 +7,8 @@ import pytest
 
 from ccsvm._workflow.plan import load_study
 from ccsvm.errors import InputError
-from ccsvm.evaluation.loading import load_task, read_catalogued
+from ccsvm.evaluation.loading import load_catalogued, read_catalogued
+from ccsvm.paper.catalog import CatalogTask, Layout
 from ccsvm.paper.download import Download, download_file
 from ccsvm.paths import project_root
 
@@ -30,8 +32,27 @@ def test_the_default_ten_are_bundled_with_their_credits(tmp_path):
 
 
 def test_every_catalogued_task_has_its_stated_counts(catalog, shared_data, tmp_path):
+    mirror, tables = tmp_path / "mirror", shared_data / "tables"
+    for name in ("adult", "bank", "churn"):
+        (mirror / name).mkdir(parents=True)
+    # That copy of Adult has a header, which UCI's lacks.
+    adult = gzip.decompress((tables / "adult.data.gz").read_bytes())
+    (mirror / "adult/adult.data").write_bytes(adult.partition(b"\n")[2])
+    for name in ("bank", "churn"):
+        shutil.copy(tables / catalog[name].files[0].served_name, mirror / name)
     for source in catalog.values():
-        assert_tasks_read(source, shared_data / "uci", tmp_path)
+        folders = (shared_data / "uci", shared_data / "pmlb", mirror)
+        assert_tasks_read(source, next(f for f in folders if (f / source.name).is_dir()), tmp_path)
+
+
+def test_a_packed_table_is_read_with_its_groups_and_gaps(tmp_path):
+    text = "who\tsize\tkind\ttarget\nb\t1.5\t7\t1\na\t\t9\t0\nb\t3\t7\t0\n"
+    (path := tmp_path / "made.tsv.gz").write_bytes(gzip.compress(text.encode()))
+    layout = Layout("tab", 2, 3, 1, drop_columns=[0], categorical_columns=[2], group_column=0)
+    rows, _ = read_catalogued([str(path)], layout, CatalogTask("Made", ["1"], 1, 2))
+    assert (list(rows.groups), list(rows.y)) == ([0, 1, 0], [1, 0, 0])
+    np.testing.assert_array_equal(rows.features["x1"], [1.5, np.nan, 3])
+    assert list(rows.features["x2"]) == ["7", "9", "7"]
 
 
 def test_the_three_copies_of_pima_read_alike(catalog, shared_data):
@@ -46,7 +67,11 @@ def test_the_three_copies_of_pima_read_alike(catalog, shared_data):
 def test_addresses_are_the_publishers(catalog, shared_data):
     with (shared_data / "uci/catalog.tsv").open() as table:
         records = {(r["dataset"], r["file"]): r for r in csv.DictReader(table, delimiter="\t")}
-    for source in catalog.values():
+    with (shared_data / "pmlb/catalog.tsv").open() as table:
+        for record in csv.DictReader(table, delimiter="\t"):
+            source = catalog[record["dataset"]]
+            assert Download(source, *source.files, None, 1, 1).addresses() == [record["url"]]
+    for source in (catalog[name] for name in {name for name, _ in records}):
         for file in source.files:
             addresses = Download(source, file, None, timeout=1, attempts=1).addresses()
             if source.name == "pima":
@@ -61,5 +86,5 @@ def test_a_damaged_download_is_removed_and_not_loaded(tmp_path):
     shutil.copy(BUNDLE / "glass/glass.data", raw)
     raw.write_bytes(raw.read_bytes().replace(b"1.52101", b"1.52102"))
     with pytest.raises(InputError, match="damaged and has been removed"):
-        load_task([str(raw)], str(task), load_study({}).load_settings("glass"))
+        load_catalogued([str(raw)], str(task), load_study({}).load_settings("glass"))
     assert not list(tmp_path.iterdir())

@@ -7,7 +7,10 @@ MAIN_TABLES = [*contents.MAIN_TABLES, *study.config["metrics"]]
 
 # Finished experiments beside this one are evidence for the paper's claims; none is started here.
 SIBLING_RESULTS = paper.sibling_results(
-    study.name, {} if OF_OWN_FILES else study.config["paper"], workflow.modifier.modify_path("results/")
+    study.name,
+    {} if OF_OWN_FILES else study.config["paper"],
+    workflow.modifier.modify_path("results/"),
+    study.planned,
 )
 
 

@@ -107,7 +107,7 @@ properties:
   paper:
     description: Which experiment gives each part of the evidence on the paper's claims.
     type: object
-    propertyNames: {enum: [main, extended, ablation, noise, highdim, highdim_scale, published, suite, suite_noise]}
+    propertyNames: {enum: [main, ablation, noise, published, suite, suite_noise]}
     additionalProperties: {$ref: "#/$defs/name"}
   leaderboard:
     description: Further views of the ranking of many methods.

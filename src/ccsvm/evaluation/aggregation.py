@@ -136,8 +136,8 @@ def _facts(
     miss, alarm = mean_stakes(data) if data.costs else (np.nan, np.nan)
     folds = np.full(len(data), -1)
     folds[rows] = np.repeat(np.arange(len(tested)), list(map(len, tested)))
-    # Ready folds hold each row once per fold, so only their tested rows are compared.
-    compared = rows if len(about.get("ready_folds", ())) > 1 else cases["row"]
+    # With several folds, an untested row was sampled away or is a ready fold's training copy.
+    compared = rows if len(tested) > 1 else cases["row"]
     reached = pd.Series(folds[compared], compared).groupby(cases["group"][compared])
     is_split = reached.transform("min") != reached.transform("max")
     return {

@@ -21,15 +21,18 @@ def split_task(task: str, split: str, settings: dict[str, Any]) -> None:
     folds, parts = outer_folds(data, about, settings), {}
     for fold in settings["folds"]:
         train, test = folds[fold]
-        if len(train) > (settings["most_rows"] or len(train)):
-            seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
-            train = _sample(train, data.y[train], settings["most_rows"], seed)
-        parts[str(fold)] = {"train": train, "test": test}
+        seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
+        parts[str(fold)] = {
+            "train": _sample(train, data.y[train], settings["most_rows"], seed),
+            "test": _sample(test, data.y[test], settings["most_test_rows"], seed),
+        }
     write_arrays(split, parts)
 
 
-def _sample(rows: np.ndarray, y: np.ndarray, count: int, seed: int) -> np.ndarray:
+def _sample(rows: np.ndarray, y: np.ndarray, count: int | None, seed: int) -> np.ndarray:
     """`count` of the rows, with the classes in proportion but none left too small to validate."""
+    if count is None or len(rows) <= count:
+        return rows
     random, kept = np.random.default_rng(seed), []
     for members in (rows[y == 0], rows[y == 1]):
         wanted = max(round(count * len(members) / len(rows)), _FEWEST_SAMPLED)

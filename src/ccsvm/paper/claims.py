@@ -1,199 +1,167 @@
-"""The six claims of Zhao et al. (2015), and the tests that judge each."""
+"""The six claims of Zhao et al. (2015), and the tests that judge each.
 
-from collections.abc import Iterable
+The suite decides a claim. Until it has been run, the experiments on the bundled data do.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
+from ccsvm.paper import effects
 from ccsvm.paper.contents import CCS
 from ccsvm.paper.verdicts import (
     POINTS,
     SHARE,
     SPREAD,
-    Experiments,
+    Evidence,
     Judgement,
     NotRunError,
+    Role,
     Test,
-    weigh,
 )
-from ccsvm.reporting.comparisons import across_sets, within_set
 from ccsvm.reporting.results import Results
-from ccsvm.stats import Estimate, share_estimate
 
 RIVALS = ["svm", "smote", "ramoboost", "cs_svm", "bcs_svm", "fsvm"]
-Measured = tuple[Estimate, str]
+_SEVEN = [CCS, *RIVALS]
+_SUITE_PARTS = ("suite", "suite_noise")
+
+# Given a part, the names of methods in one setting, and that setting's role: the tests.
+Tests = Callable[[str, Callable[..., list[str]], Role], Iterator[Test]]
 
 
-def _share_of_wins(per_source: pd.DataFrame) -> Measured:
-    leads = (per_source[CCS] - per_source[RIVALS].max(axis=1)).round(12)
-    wins, ties = int((leads > 0).sum()), int((leads == 0).sum())
-    remark = f"{wins} of {len(leads)}" + f", and {ties} tied" * bool(ties)
-    return share_estimate(wins, len(leads)), remark
-
-
-def _best_on_most(metric: str, experiments: Experiments, part: str) -> Measured:
-    results = experiments.get(part, [CCS, *RIVALS])
-    return _share_of_wins(results.by_source(results.means(metric)))
-
-
-def _best_auc_with_margins(experiments: Experiments, part: str) -> Measured:
-    results = experiments.get("main", [CCS, *RIVALS])
-    auc = results.means("auc")
-    other = experiments.get(part, [CCS, "bcs_svm_margin"], list(auc.index)).means("auc")
-    # Columns of two experiments compare only if they had the same splits and settings.
-    if not np.allclose(other.loc[auc.index, CCS], auc[CCS], rtol=0, atol=1e-4):
-        raise NotRunError(part)
-    return _share_of_wins(results.by_source(auc.assign(bcs_svm=other["bcs_svm_margin"])))
-
-
-def _lead(metric: str, experiments: Experiments, part: str) -> Measured:
-    results = experiments.get(part, [CCS, *RIVALS])
-    means = results.means(metric)
-    rival = results.by_source(means)[RIVALS].mean().idxmax()
-    return across_sets(results, means, CCS, rival), results.labels[rival]
-
-
-def _lead_on_set(dataset: str, experiments: Experiments, part: str) -> Measured:
-    results = experiments.get(part, [CCS, *RIVALS], [dataset])
-    means = results.means("gmean").loc[dataset]
-    rival = means[RIVALS].idxmax()
-    scores = f"{100 * means[CCS]:.1f} against {100 * means[rival]:.1f} for {results.labels[rival]}"
-    return within_set(results, "gmean", dataset, CCS)[rival], scores
-
-
-def _gain(first: str, second: str, experiments: Experiments, part: str) -> Measured:
-    results = experiments.get(part, [first, second])
-    return across_sets(results, results.means("gmean"), first, second), ""
-
-
-def _gain_on_set(
-    pair: tuple[str, str], dataset: str, experiments: Experiments, part: str
-) -> Measured:
-    results = experiments.get(part, pair, [dataset])
-    return within_set(results, "gmean", dataset, pair[0])[pair[1]], ""
-
-
-def _loss_avoided(noise: str, control: str, experiments: Experiments, part: str) -> Measured:
-    """How much less G-mean CCS-SVM loses to the noise than the control, over all its rates."""
-    results = experiments.get(part, [CCS, control])
-    if not (results.datasets["noise"] == noise).any():
-        raise NotRunError(part)
-    return across_sets(results, change_under_noise(results, noise), CCS, control), ""
-
-
-def change_under_noise(results: Results, noise: str) -> pd.DataFrame:
-    """Each noisy set's mean G-mean minus that of its clean original, by method."""
-    bases = results.datasets.loc[results.datasets["noise"] == noise, "base"]
-    gmean = results.means("gmean")
-    return gmean.loc[bases.index] - gmean.loc[bases].to_numpy()
-
-
-def _less_spread(rival: str, experiments: Experiments, part: str) -> Measured:
-    results = experiments.get(part, [CCS, rival])
-    return across_sets(results, results.spreads("gmean"), rival, CCS), ""
-
-
-def _best_metric_tests(metric: str, label: str) -> list[Test]:
-    share, lead = partial(_best_on_most, metric), partial(_lead, metric)
+def _in_each_setting(tests: Tests, suite: str, bundled: str | None) -> list[Test]:
+    """The tests on the suite at the paper's constants, then tuned, then on the bundled data."""
+    constants, tuned = (lambda *names: [*names]), (lambda *names: [f"{n}_tuned" for n in names])
     return [
-        Test(f"Sources where its {label} is best", "main", share, SHARE),
-        Test(f"Mean {label} over the strongest rival", "main", lead, POINTS, False),
-        Test("Further sources where it is best", "extended", share, SHARE, False),
+        *tests(suite, constants, Role.CONSTANTS),
+        *(
+            replace(t, description=f"{t.description}, tuned")
+            for t in tests(suite, tuned, Role.TUNED)
+        ),
+        *(tests(bundled, constants, Role.CONSTANTS) if bundled else ()),
     ]
 
 
-def _search_tests() -> list[Test]:
-    with_confidence = partial(_gain, CCS, "confidence_only")
-    without = partial(_gain, "search_only", "cs_svm")
-    per_set = {
+def _best(metric: str, label: str) -> Tests:
+    def tests(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
+        share = partial(effects.share_of_wins, named(*_SEVEN), metric)
+        yield Test(f"Sources where its {label} is best", part, share, SHARE, role)
+        lead = partial(effects.lead, named(*_SEVEN), metric)
+        yield Test(f"Mean {label} over the strongest rival", part, lead, POINTS)
+
+    return tests
+
+
+def _search(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
+    gain = partial(effects.lead, named(CCS, "confidence_only"), "gmean")
+    yield Test("G-mean gained by the search", part, gain, POINTS, role)
+
+
+def _search_details() -> Iterator[Test]:
+    without = partial(effects.lead, ["search_only", "cs_svm"], "gmean")
+    yield Test("Gained by the search without confidences", "ablation", without, POINTS)
+    pairs = {
         "Gained by the search": (CCS, "confidence_only"),
-        "Harm of the fixed ratio (SVM minus CS-SVM)": ("svm", "cs_svm"),
+        "Harm of the fixed ratio, SVM minus CS-SVM,": ("svm", "cs_svm"),
     }
-    return [
-        Test("G-mean gained by the search, with confidences", "ablation", with_confidence, POINTS),
-        Test("Gained without confidences", "ablation", without, POINTS, False),
-        *(
-            Test(f"{what} on {name}", "ablation", partial(_gain_on_set, pair, name), POINTS, False)
-            for what, pair in per_set.items()
-            for name in ("pima", "vehicle", "vehicle-saab", "vehicle-bus", "vehicle-opel")
-        ),
-    ]
+    for what, pair in pairs.items():
+        for name in ("pima", "vehicle", "vehicle-saab", "vehicle-bus", "vehicle-opel"):
+            gain = partial(effects.gain_on_set, pair, name)
+            yield Test(f"{what} on {name}", "ablation", gain, POINTS)
 
 
-def _noise_tests() -> list[Test]:
-    controls = {"uniform_search": "uniform weights of the same mean", "search_only": "no weights"}
-    clean = partial(_gain, CCS, "uniform_search")
-    return [
-        *(
-            Test(
-                f"Less G-mean lost to {noise_label} than with {control_label}",
-                "noise",
-                partial(_loss_avoided, noise, control),
-                POINTS,
-                deciding=control == "uniform_search",
-            )
-            for control, control_label in controls.items()
-            for noise, noise_label in {"labels": "wrong labels", "outliers": "outliers"}.items()
-        ),
-        Test("G-mean over uniform weights, with no noise added", "ablation", clean, POINTS, False),
-    ]
+def _noise(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
+    pair, control = named(CCS, "uniform_search"), "uniform weights of the same mean"
+    for noise, label in {"labels": "wrong labels", "outliers": "outliers"}.items():
+        avoided = partial(effects.loss_avoided, pair, noise)
+        yield Test(f"Less G-mean lost to {label} than with {control}", part, avoided, POINTS, role)
+    level = partial(effects.lead_under_noise, pair)
+    yield Test("G-mean over uniform weights under noise", part, level, POINTS)
 
 
-def _stability_tests() -> list[Test]:
-    return [
-        Test(
-            f"Smaller standard deviation of G-mean over folds than {label}",
-            "main",
-            partial(_less_spread, rival),
-            SPREAD,
-        )
-        for rival, label in {"smote": "SMOTE", "ramoboost": "RAMOBoost"}.items()
-    ]
+def _noise_details() -> Iterator[Test]:
+    for noise, label in {"labels": "wrong labels", "outliers": "outliers"}.items():
+        avoided = partial(effects.loss_avoided, (CCS, "search_only"), noise)
+        yield Test(f"Less G-mean lost to {label} than with no weights", "noise", avoided, POINTS)
+    clean = partial(effects.lead, (CCS, "uniform_search"), "gmean")
+    yield Test("G-mean over uniform weights without noise", "ablation", clean, POINTS)
 
 
-def _high_dimension_tests() -> list[Test]:
-    return [
-        Test(
-            f"G-mean over the strongest rival on {dataset} at gamma {gamma}",
-            experiment,
-            partial(_lead_on_set, dataset),
-            POINTS,
-        )
-        for experiment, gamma in {"highdim": "1", "highdim_scale": "scale"}.items()
-        for dataset in ("arrhythmia", "libras")
-    ]
+def _stability(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
+    for rival, label in {"smote": "SMOTE", "ramoboost": "RAMOBoost"}.items():
+        description = f"Smaller standard deviation of G-mean over folds than {label}"
+        yield Test(description, part, partial(effects.less_spread, named(CCS, rival)), SPREAD, role)
 
+
+def _high_dimensions(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
+    lead = partial(effects.lead, named(*_SEVEN), "gmean", fewest_features=effects.MANY_FEATURES)
+    description = f"G-mean over the strongest rival, with {effects.MANY_FEATURES} features or more"
+    yield Test(description, part, lead, POINTS, role)
+
+
+_WITH_MARGINS = [name + "_margin" * (name == "bcs_svm") for name in _SEVEN]
 
 CLAIMS = {
-    "CCS-SVM has the best G-mean on most data sets.": _best_metric_tests("gmean", "G-mean"),
+    "CCS-SVM has the best G-mean on most data sets.": _in_each_setting(
+        _best("gmean", "G-mean"), "suite", "main"
+    ),
     "CCS-SVM has the best AUC on most data sets.": [
-        *_best_metric_tests("auc", "AUC"),
-        Test("Best when BCS-SVM sums margins", "ablation", _best_auc_with_margins, SHARE, False),
+        *_in_each_setting(_best("auc", "AUC"), "suite", "main"),
+        Test(
+            "Sources where it is best when BCS-SVM sums margins",
+            "suite",
+            partial(effects.share_of_wins, _WITH_MARGINS, "auc"),
+            SHARE,
+        ),
     ],
-    "Searching the cost factor beats fixing it at the class ratio.": _search_tests(),
-    "Confidence weights reduce the effect of noise and outliers.": _noise_tests(),
-    "CCS-SVM is more stable than the oversamplers.": _stability_tests(),
-    "CCS-SVM also does better on high-dimensional data sets.": _high_dimension_tests(),
+    "Searching the cost factor beats fixing it at the class ratio.": [
+        *_in_each_setting(_search, "suite", "ablation"),
+        *_search_details(),
+    ],
+    "Confidence weights reduce the effect of noise and outliers.": [
+        *_in_each_setting(_noise, "suite_noise", "noise"),
+        *_noise_details(),
+    ],
+    "CCS-SVM is more stable than the oversamplers.": _in_each_setting(_stability, "suite", "main"),
+    "CCS-SVM also does better on high-dimensional data sets.": _in_each_setting(
+        _high_dimensions, "suite", None
+    ),
 }
 
 
 def judge_claims(results: Results, siblings: Iterable[str] = ()) -> list[Judgement]:
-    """All six for the main study; for another experiment, those that it helps to decide."""
+    """All six for the main study; for another experiment, those that it can decide by itself."""
     names = results.config["paper"]
     parts = {part for part, name in names.items() if name == results.name}
     if results.own_sets or CCS not in results.methods:
         return []
     others = map(Results, {Path(file).parent for file in siblings})
     finished = {other.name: other for other in [*others, results]}
-    experiments = Experiments(names, finished)
     judgements = []
     for number, (statement, tests) in enumerate(CLAIMS.items(), start=1):
-        if "main" not in parts:
-            tests = [test for test in tests if test.deciding or test.part in parts]
-            if not any(test.deciding and test.part in parts for test in tests):
-                continue
-        evidence = [weigh(test, experiments) for test in tests]
-        judgements.append(Judgement(number, statement, evidence))
+        tests = [test for test in tests if "main" in parts or test.part in parts]
+        if any(test.role for test in tests):
+            evidence = [_weigh(test, names.get(test.part, test.part), finished) for test in tests]
+            judgements.append(Judgement(number, statement, _widest_deciding(evidence)))
     return judgements
+
+
+def _weigh(test: Test, experiment: str, finished: Mapping[str, Results]) -> Evidence:
+    try:
+        measured = test.measure(finished[experiment]) if experiment in finished else None
+    except NotRunError:
+        measured = None
+    return Evidence(test, experiment, measured)
+
+
+def _widest_deciding(evidence: list[Evidence]) -> list[Evidence]:
+    """Only the suite's tests decide if they have been run, or else only those of bundled data."""
+    deciding = [item for item in evidence if item.test.role == Role.CONSTANTS]
+    suite = [item for item in deciding if item.test.part in _SUITE_PARTS]
+    bundled = [item for item in deciding if item.test.part not in _SUITE_PARTS]
+    aside = bundled if suite and all(item.measured for item in suite) else bundled and suite
+    return [
+        replace(item, test=replace(item.test, role=Role.NONE)) if item in aside else item
+        for item in evidence
+    ]

@@ -1,11 +1,15 @@
 """What the paper adds to a report. The workflow reads this, so it imports little."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 CCS = "ccs_svm"
 
 CAPTIONS = {
+    "ranks_by_data": "Mean ranks by G-mean in each third of the data sources, cut by negatives per "
+    "positive, by rows and by features. 1 is best.",
+    "families": "Normalised expected cost at thresholds chosen on training data, averaged over the "
+    "data sources. Misses matter more to the right.",
     "noise": "G-mean on clean test rows as more training rows are spoiled, with the standard "
     "error of the change from no noise across data sources.",
     "cost_factor": "Validation G-mean against the cost factor, averaged over the training parts. "
@@ -19,23 +23,26 @@ CAPTIONS = {
     "shaded area is the expected cost.",
 }
 
-_EVIDENCE_FILES = ("manifest.json", "metrics.csv", "datasets.parquet")
+_EVIDENCE_FILES = ("manifest.json", "metrics.csv", "datasets.parquet", "predictions.parquet")
 
 
 def sibling_results(
-    experiment: str, parts: Mapping[str, str], folder: str = "results"
+    experiment: str,
+    parts: Mapping[str, str],
+    folder: str = "results",
+    planned: Collection[str] = (),
 ) -> list[str]:
-    """The result files of other finished experiments that this one's claims may draw on.
+    """The result files of other experiments, finished or `planned`, that the claims draw on.
 
-    `parts` is the config's `paper`. The main study reads the others, and is read by none.
-    `folder` is where `results` really is, since Snakemake adds a module's prefix to inputs itself.
+    `parts` is the config's `paper`, and only its main study reads the others. `folder` is where
+    `results` really is, since Snakemake adds a module's prefix to inputs itself.
     """
-    if experiment not in parts.values():
+    if experiment != parts.get("main"):
         return []
-    others = {name for part, name in parts.items() if part not in ("main", "published")}
+    others = {name for part, name in parts.items() if part != "published"} - {experiment}
     return [
         f"results/{name}/{file}"
-        for name in sorted(others - {experiment})
-        if all(Path(folder, name, needed).exists() for needed in _EVIDENCE_FILES)
+        for name in sorted(others)
+        if name in planned or all(Path(folder, name, one).exists() for one in _EVIDENCE_FILES)
         for file in _EVIDENCE_FILES
     ]

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from ccsvm.paper.claims import change_under_noise
+from ccsvm.paper.effects import change_under_noise
 from ccsvm.reporting.figures.canvas import Canvas
 from ccsvm.reporting.figures.sheet import Legend, Sheet
 from ccsvm.reporting.figures.styles import GUIDE, NEGATIVE_COLOR, POSITIVE_COLOR

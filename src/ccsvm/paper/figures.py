@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ccsvm.paper import diagnostics, explanations
+from ccsvm.paper import diagnostics, explanations, standings_figures
 from ccsvm.reporting import figures
 from ccsvm.reporting.figures.canvas import Canvas
 
@@ -11,6 +11,8 @@ def draw_overview(folder: str | Path, boundary_example: str | Path | None = None
     """`boundary_example` is given for the experiments that explain the paper."""
 
     def of_the_paper(canvas: Canvas) -> figures.Pages:
+        yield "ranks_by_data", standings_figures.rank_map(canvas)
+        yield "families", standings_figures.family_curves(canvas)
         yield "cost_factor", diagnostics.cost_factor_panels(canvas)
         yield "confidence", diagnostics.confidence_panels(canvas)
         yield "noise", diagnostics.noise_curves(canvas)

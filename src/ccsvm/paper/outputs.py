@@ -6,6 +6,7 @@ from pathlib import Path
 from ccsvm.paper.claims import judge_claims
 from ccsvm.paper.contents import CAPTIONS
 from ccsvm.paper.published import published_table
+from ccsvm.paper.standings import standings_tables
 from ccsvm.paper.verdicts import Judgement, claims_table
 from ccsvm.reporting import report
 from ccsvm.reporting.decisions import decisions
@@ -31,9 +32,10 @@ def write_report(folder: str | Path, siblings: Iterable[str] = ()) -> None:
 
 
 def _paper_tables(results: Results, judgements: list[Judgement]) -> Tables:
-    return present({"published": published_table(results), "claims": claims_table(judgements)})
+    tables = {"published": published_table(results), "claims": claims_table(judgements)}
+    return present(tables | standings_tables(results))
 
 
 def _verdict_line(claim: Judgement) -> str:
-    line = f"Claim {claim.number}, {claim.verdict}: {claim.statement}"
+    line = f"Claim {claim.number}, {claim.verdicts}: {claim.statement}"
     return "\n    ".join([line, *claim.commands(deciding=True)])

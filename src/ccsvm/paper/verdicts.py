@@ -1,11 +1,14 @@
 """Fixed rules that turn an effect and its interval into a verdict."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from ccsvm.paper.power import POWER
 from ccsvm.reporting.results import Results
 from ccsvm.reporting.tables.report_table import Bold, ReportTable, Row
 from ccsvm.stats import Estimate
@@ -18,11 +21,19 @@ class Verdict(StrEnum):
     NOT_RUN = "not run"
 
 
+class Role(StrEnum):
+    """The verdict that a test decides."""
+
+    CONSTANTS = "constants"
+    TUNED = "tuned"
+    NONE = ""
+
+
 @dataclass(frozen=True)
 class Scale:
     """An effect is shown when its interval is above `null`, and ruled out when below `useful`."""
 
-    unit: str
+    form: str
     null: float
     useful: float
 
@@ -31,76 +42,61 @@ class Scale:
             return Verdict.SUPPORTED
         return Verdict.NOT_SUPPORTED if estimate.upper < self.useful else Verdict.INCONCLUSIVE
 
+    def show(self, number: float) -> str:
+        return self.form.format(100 * number) if np.isfinite(number) else "none"
 
-SHARE = Scale("%", null=0.5, useful=0.5)
-POINTS = Scale("points", null=0.0, useful=0.01)
-SPREAD = Scale("points", null=0.0, useful=0.005)
+
+SHARE = Scale("{:.0f}%", null=0.5, useful=0.5)
+POINTS = Scale("{:+.1f}", null=0.0, useful=0.01)
+SPREAD = Scale("{:+.1f}", null=0.0, useful=0.005)
 
 RULES = (
     "A test supports a claim when its 95% interval lies above zero, or above half for a share of "
     f"data sources. It is against the claim when the interval rules out half the sources, a gain "
     f"of {POINTS.useful * 100:g} point, or {SPREAD.useful * 100:g} points less spread. Otherwise "
     "it is inconclusive. A claim is supported when all its deciding tests support it, and not "
-    "supported when one is against it. Tasks from one source count once."
+    "supported when one is against it. Tasks from one source count once. The detectable effect is "
+    f"the smallest true one that the test would find with a power of {POWER:.0%}."
 )
+_MARKS = {Role.CONSTANTS: " *", Role.TUNED: " **", Role.NONE: ""}
 
 
 class NotRunError(Exception):
-    """The results at hand lack an experiment, method or data set that a test needs."""
+    """The results at hand lack a method or data set that a test needs."""
 
 
-@dataclass(frozen=True)
-class Experiments:
-    """The experiment that the config names for each part of the evidence, and those finished."""
-
-    names: Mapping[str, str]
-    finished: Mapping[str, Results]
-
-    def get(self, part: str, methods: Sequence[str], datasets: Sequence[str] = ()) -> Results:
-        results = self.finished.get(self.name(part))
-        if results is None or {*methods} - {*results.methods} or {*datasets} - {*results.titles}:
-            raise NotRunError(part)
-        return results
-
-    def name(self, part: str) -> str:
-        return self.names.get(part, part)
+class Measured(NamedTuple):
+    estimate: Estimate
+    detectable: float
+    remark: str
 
 
 @dataclass(frozen=True)
 class Test:
-    """One way to measure a claim. `measure` gives the estimate and a remark on it."""
+    """One way to measure a claim, on the experiment that the config names for `part`."""
 
     description: str
     part: str
-    measure: Callable[[Experiments, str], tuple[Estimate, str]]
+    measure: Callable[[Results], Measured]
     scale: Scale
-    deciding: bool = True
+    role: Role = Role.NONE
 
 
 @dataclass(frozen=True)
 class Evidence:
     test: Test
     experiment: str
-    verdict: Verdict
-    estimate: Estimate | None = None
-    remark: str = ""
-    command: str = ""
+    measured: Measured | None = None
 
     @property
-    def description(self) -> str:
-        return self.test.description + (f" ({self.remark})" if self.remark else "")
+    def verdict(self) -> Verdict:
+        return self.test.scale.judge(self.measured.estimate) if self.measured else Verdict.NOT_RUN
 
     @property
-    def effect(self) -> str:
-        if self.estimate is None:
-            return ""
-        form = "{:.0f}" if self.test.scale is SHARE else "{:+.1f}"
-        value, lower, upper = (
-            form.format(100 * number)
-            for number in (self.estimate.value, self.estimate.lower, self.estimate.upper)
-        )
-        unit = self.test.scale.unit
-        return f"{value}{unit if unit == '%' else ' ' + unit} [{lower}, {upper}]"
+    def command(self) -> str:
+        """What to run if this evidence is missing."""
+        options = f" --configfile config/{self.experiment}.yaml" * (self.test.part != "main")
+        return "" if self.measured else f"snakemake --cores 2{options}"
 
 
 @dataclass(frozen=True)
@@ -109,27 +105,21 @@ class Judgement:
     statement: str
     evidence: list[Evidence]
 
-    @property
-    def verdict(self) -> Verdict:
-        deciding = {item.verdict for item in self.evidence if item.test.deciding}
+    def verdict(self, role: Role = Role.CONSTANTS) -> Verdict:
+        deciding = {item.verdict for item in self.evidence if item.test.role == role}
         order = (Verdict.NOT_SUPPORTED, Verdict.NOT_RUN, Verdict.INCONCLUSIVE, Verdict.SUPPORTED)
-        return next(verdict for verdict in order if verdict in deciding)
+        return next((verdict for verdict in order if verdict in deciding), Verdict.NOT_RUN)
+
+    @property
+    def verdicts(self) -> str:
+        """At the paper's constants and, if that has been run, tuned."""
+        tuned = self.verdict(Role.TUNED)
+        return self.verdict() + f"; tuned, {tuned}" * (tuned != Verdict.NOT_RUN)
 
     def commands(self, deciding: bool = False) -> list[str]:
         """What to run for the missing evidence, or only for that which decides."""
-        wanted = (item for item in self.evidence if item.test.deciding or not deciding)
+        wanted = (i for i in self.evidence if i.test.role == Role.CONSTANTS or not deciding)
         return list(dict.fromkeys(item.command for item in wanted if item.command))
-
-
-def weigh(test: Test, experiments: Experiments) -> Evidence:
-    name = experiments.name(test.part)
-    try:
-        estimate, remark = test.measure(experiments, test.part)
-    except NotRunError as error:
-        (part,) = error.args
-        options = f" --configfile config/{experiments.name(part)}.yaml" * (part != "main")
-        return Evidence(test, name, Verdict.NOT_RUN, command=f"snakemake --cores 2{options}")
-    return Evidence(test, name, test.scale.judge(estimate), estimate, remark)
 
 
 def claims_table(judgements: list[Judgement]) -> ReportTable | None:
@@ -138,29 +128,50 @@ def claims_table(judgements: list[Judgement]) -> ReportTable | None:
     records = []
     rows: list[Row] = []
     for claim in judgements:
-        rows.append([Bold(claim.number), Bold(claim.statement), "", Bold(claim.verdict)])
+        rows.append([Bold(claim.number), Bold(claim.statement), "", "", Bold(claim.verdicts)])
         for item in claim.evidence:
-            test, numbers = item.test, astuple(item.estimate)[:3] if item.estimate else [None] * 3
-            about = (claim.number, claim.statement, claim.verdict, item.description)
-            records.append(
-                (*about, item.experiment, test.deciding, *numbers, item.verdict, item.command)
-            )
-            if item.estimate:
-                rows.append(
-                    ["", item.description + " *" * test.deciding, item.effect, item.verdict]
-                )
-    columns = ["claim", "statement", "claim_verdict", "test", "experiment", "deciding"]
-    columns += ["effect", "lower", "upper", "verdict", "command"]
+            records.append(_record(claim, item))
+            if item.measured:
+                rows.append(["", *_cells(item.test, item.measured), item.verdict])
     commands = dict.fromkeys(command for claim in judgements for command in claim.commands())
     return ReportTable(
         "The paper's claims",
         "Zhao, Chen, Liu and Cao, Computer Engineering 41(10), 2015. Our copy lacks the paper's "
-        f"list of data sets, so these sets are stand-ins. A star marks a deciding test. {RULES}"
+        "list of data sets, so these sets are stand-ins. Effects are in points, and G-mean is at "
+        "each method's own cut. One star marks a test that decides at the paper's constants, and "
+        f"two stars one that decides with C and gamma tuned. {RULES}"
         + f" For what has not been run: {'; '.join(commands)}"
         * bool(commands),
-        pd.DataFrame(records, columns=columns),
-        ["", "Claim and tests", "Effect [95% interval]", "Verdict"],
+        pd.DataFrame(records),
+        ["", "Claim and tests", "Effect [95% interval]", "Detectable", "Verdict"],
         rows,
-        text_columns=4,
-        widths={1: 0.72},
+        text_columns=5,
+        widths={1: 0.56, 4: 0.18},
     )
+
+
+def _cells(test: Test, measured: Measured) -> list[str]:
+    value, lower, upper = map(test.scale.show, astuple(measured.estimate)[:3])
+    return [
+        f"{test.description} ({measured.remark}){_MARKS[test.role]}",
+        f"{value} [{lower}, {upper}]",
+        test.scale.show(measured.detectable),
+    ]
+
+
+def _record(claim: Judgement, item: Evidence) -> dict[str, object]:
+    test, measured = item.test, item.measured
+    numbers = [*astuple(measured.estimate)[:3], measured.detectable] if measured else [None] * 4
+    return {
+        "claim": claim.number,
+        "statement": claim.statement,
+        "claim_verdict": claim.verdict(),
+        "tuned_verdict": claim.verdict(Role.TUNED),
+        "test": test.description + (f" ({measured.remark})" if measured else ""),
+        "experiment": item.experiment,
+        "deciding": test.role == Role.CONSTANTS,
+        "deciding_tuned": test.role == Role.TUNED,
+        **dict(zip(("effect", "lower", "upper", "detectable"), numbers, strict=True)),
+        "verdict": item.verdict,
+        "command": item.command,
+    }

@@ -1,5 +1,7 @@
 """The methods' means and ranks over all data sets."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -9,25 +11,28 @@ from ccsvm.reporting.results import Results
 from ccsvm.reporting.tables.performance import related_sets_note
 from ccsvm.reporting.tables.report_table import ReportTable, best_in_bold
 from ccsvm.reporting.wording import amount, percent
-from ccsvm.stats import t_test
+from ccsvm.stats import compare_ranks, t_test
 
 _METRICS = ("gmean", "auc", "average_precision", "cost_curve_area")
 
 
-def leaderboard_table(results: Results) -> ReportTable | None:
-    """A row per method, which stays readable however many methods and data sets there are."""
-    if results.datasets["source"].nunique() < 2 or not results.rivals:
+def leaderboard_table(results: Results, without: Sequence[str] = ()) -> ReportTable | None:
+    """A row per method, over all sources but those on which methods were developed, `without`."""
+    if len({*results.datasets["source"]} - {*without}) < 2 or not results.rivals:
         return None
     data, columns = pd.DataFrame(index=results.methods), {}
     for metric in _METRICS:
-        comparison, about = ranks(results, metric), METRICS[metric]
-        means = [t_test(about.sign * comparison.scores[method]) for method in results.methods]
+        scores, about = ranks(results, metric).scores.drop(list(without)), METRICS[metric]
+        comparison, best = compare_ranks(scores), scores[scores.mean().idxmax()]
+        means = [t_test(about.sign * scores[method]) for method in results.methods]
+        gaps = [t_test(scores[method] - best) for method in results.methods]
         data[metric] = [mean.value for mean in means]
         data[f"{metric}_margin"] = [mean.upper - mean.value for mean in means]
+        data[f"{metric}_gap_margin"] = margins = [gap.upper - gap.value for gap in gaps]
         data[f"{metric}_rank"] = comparison.mean_ranks
         cells = (
-            f"{percent(mean.value)} ± {percent(mean.upper - mean.value)} ({rank:.1f})"
-            for mean, rank in zip(means, comparison.mean_ranks, strict=True)
+            percent(mean.value) + f" ± {percent(margin)}" * (margin > 0) + f" ({rank:.1f})"
+            for mean, margin, rank in zip(means, margins, comparison.mean_ranks, strict=True)
         )
         columns[about.label] = best_in_bold(cells, -comparison.mean_ranks)
     if results.config["report_time"]:
@@ -36,11 +41,14 @@ def leaderboard_table(results: Results) -> ReportTable | None:
     rows = list(zip(results.labels.values(), *columns.values(), strict=True))
     order = np.argsort(data["gmean_rank"].to_numpy(), kind="stable")
     return ReportTable(
-        f"Methods over {len(comparison.scores)} {results.sources_noun} (%)",
-        "The mean ± its 95% interval and, in brackets, the mean rank; the best rank is in bold. "
-        "The intervals mostly show how the data sets differ, so compare methods by rank."
+        f"Methods over {len(comparison.scores)} {results.sources_noun}"
+        + " on which none was developed" * bool(without)
+        + " (%)",
+        "The mean and, in brackets, the mean rank; the best rank is in bold. After ± is the 95% "
+        "margin of the paired difference from the best mean."
         + related_sets_note(results)
-        + " Seconds are the geometric mean per fold." * results.config["report_time"],
+        + " Seconds are the geometric mean per fold, over all data."
+        * results.config["report_time"],
         data.iloc[order].reset_index(names="method"),
         ["Method", *columns],
         [rows[place] for place in order],

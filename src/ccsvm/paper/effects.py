@@ -1,0 +1,109 @@
+"""The effects that the claims are about, each measured on one experiment's results.
+
+A function takes its methods first, with the one that the claim favours at the front.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import pandas as pd
+
+from ccsvm.paper.own_cut import gmean_at_zero
+from ccsvm.paper.power import detectable_difference, detectable_share
+from ccsvm.paper.verdicts import Measured, NotRunError
+from ccsvm.reporting.comparisons import within_set
+from ccsvm.reporting.results import KEY, Results
+from ccsvm.stats import share_estimate, t_test
+
+MANY_FEATURES = 50
+
+
+def share_of_wins(methods: Sequence[str], metric: str, results: Results) -> Measured:
+    means = results.by_source(_means(results, metric, methods))
+    leads = (means[methods[0]] - means[list(methods[1:])].max(axis=1)).round(12)
+    wins, ties = int((leads > 0).sum()), int((leads == 0).sum())
+    remark = f"{wins} of {len(leads)} sources" + f", and {ties} tied" * bool(ties)
+    return Measured(share_estimate(wins, len(leads)), detectable_share(len(leads)), remark)
+
+
+def lead(
+    methods: Sequence[str], metric: str, results: Results, fewest_features: int = 0
+) -> Measured:
+    """Over the rival with the best mean."""
+    means = _means(results, metric, methods)
+    means = means[results.datasets["features"][means.index] >= fewest_features]
+    if means.empty:
+        raise NotRunError
+    rival = results.by_source(means)[list(methods[1:])].mean().idxmax()
+    measured = _across_sources(results, means[methods[0]] - means[rival])
+    named = f"{results.labels[rival]}, " * (len(methods) > 2)
+    return measured._replace(remark=named + measured.remark)
+
+
+def gain_on_set(pair: Sequence[str], dataset: str, results: Results) -> Measured:
+    if dataset not in _means(results, "gmean", pair).index:
+        raise NotRunError
+    estimate = within_set(results, "gmean", dataset, pair[0])[pair[1]]
+    count = len(results.folds("gmean").loc[dataset])
+    return Measured(estimate, detectable_difference(estimate, count), f"{count} folds")
+
+
+def loss_avoided(pair: Sequence[str], noise: str, results: Results) -> Measured:
+    """How much less G-mean the first loses to the noise than the second, over all its rates."""
+    working, change = _working(_means(results, "gmean", pair)), change_under_noise(results, noise)
+    change = change[results.datasets["base"][change.index].isin(working)]
+    return _across_sources(results, change[pair[0]] - change[pair[1]])
+
+
+def change_under_noise(results: Results, noise: str) -> pd.DataFrame:
+    """Each noisy set's mean G-mean minus that of its clean original, by method."""
+    bases = results.datasets.loc[results.datasets["noise"] == noise, "base"]
+    gmean = results.means("gmean")
+    return gmean.loc[bases.index] - gmean.loc[bases].to_numpy()
+
+
+def lead_under_noise(pair: Sequence[str], results: Results) -> Measured:
+    gmean = _means(results, "gmean", pair).drop(results.clean_sets)
+    return _across_sources(results, gmean[pair[0]] - gmean[pair[1]])
+
+
+def less_spread(pair: Sequence[str], results: Results) -> Measured:
+    by_set = _folds(results, "gmean", pair).groupby(level=0)
+    spreads = by_set.std().loc[_working(by_set.mean())]
+    return _across_sources(results, spreads[pair[1]] - spreads[pair[0]])
+
+
+def _working(gmeans: pd.DataFrame) -> pd.Index:
+    """A method that always scores 0 has no spread and nothing to lose, which is no merit."""
+    return gmeans.index[(gmeans > 0).all(axis=1)]
+
+
+def _across_sources(results: Results, per_set: pd.Series) -> Measured:
+    if per_set.empty:
+        raise NotRunError
+    differences = results.by_source(per_set)
+    estimate, count = t_test(differences), len(differences)
+    remark = f"{count} source{'s' * (count > 1)}"
+    return Measured(estimate, detectable_difference(estimate, count), remark)
+
+
+def _means(results: Results, metric: str, methods: Sequence[str]) -> pd.DataFrame:
+    return _folds(results, metric, methods).groupby(level=0).mean()
+
+
+def _folds(results: Results, metric: str, methods: Sequence[str]) -> pd.DataFrame:
+    """The metric in every fold, with G-mean at the methods' own cut whatever the protocol."""
+    if not {*methods} <= {*results.methods}:
+        raise NotRunError
+    if metric != "gmean" or results.config["protocol"].get("own_cut", True):
+        return results.folds(metric)[list(methods)]
+    return pd.DataFrame({method: _own_gmeans(results, method) for method in methods})
+
+
+@lru_cache(maxsize=32)
+def _own_gmeans(results: Results, method: str) -> pd.Series:
+    rows = results.predictions[results.predictions["method"] == method]
+    folds = rows.groupby([name for name in KEY if name != "method"], observed=True)
+    return pd.Series(
+        {key: gmean_at_zero(f["y_true"].to_numpy(), f["score"].to_numpy()) for key, f in folds}
+    )

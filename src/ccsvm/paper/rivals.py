@@ -1,0 +1,99 @@
+"""What the suite's rivals need beyond their libraries."""
+
+from typing import Any, Self
+
+import numpy as np
+from imblearn.ensemble import RUSBoostClassifier
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.tree import DecisionTreeClassifier
+
+_BOOSTING_ATTEMPTS = 50
+
+
+class OrUnsampled(BaseEstimator):
+    """A sampler that leaves the rows as they are where it would fail or remove a class.
+
+    ADASYN refuses classes that lie apart, and cleaning by neighbours can empty a mixed one.
+    """
+
+    def __init__(self, sampler: Any) -> None:
+        self.sampler = sampler
+
+    def fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        try:
+            sampled, labels = clone(self.sampler).fit_resample(X, y)
+        except (RuntimeError, ValueError) as error:
+            if isinstance(error, TypeError):  # scikit-learn's error for a bad parameter is both
+                raise
+            return X, y
+        return (sampled, labels) if len(np.unique(labels)) > 1 else (X, y)
+
+
+class RedrawnRUSBoost(RUSBoostClassifier):
+    """imbalanced-learn's RUSBoost, begun again where its first member does not beat chance."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        seed, self.random_state = self.random_state, np.random.RandomState(self.random_state)
+        try:
+            for _ in range(_BOOSTING_ATTEMPTS - 1):
+                try:
+                    return super().fit(X, y, sample_weight)
+                except ValueError as error:
+                    if "worse than random" not in str(error):
+                        raise
+            return super().fit(X, y, sample_weight)
+        finally:
+            self.random_state = seed
+
+
+class SelfPacedEnsemble(ClassifierMixin, BaseEstimator):
+    """Trees on balanced samples whose majority rows grow harder (after Liu et al. 2020).
+
+    A majority row's hardness is the probability that the trees so far give the minority. Each of
+    `bins` ranges of hardness is sampled in proportion to `1 / (its mean hardness + pace)`, where
+    the pace rises from 0, which favours easy rows, to infinity, which takes all ranges alike.
+    imbalanced-ensemble has it too, but needs an older scikit-learn.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 10,
+        bins: int = 5,
+        min_samples_leaf: int = 1,
+        random_state: int | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.bins = bins
+        self.min_samples_leaf = min_samples_leaf
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        rare, random = counts.argmin(), np.random.default_rng(self.random_state)
+        minority, majority = np.flatnonzero(codes == rare), np.flatnonzero(codes != rare)
+        votes, others = np.zeros(len(majority)), X[majority]
+        self.estimators_ = []
+        for done, pace in enumerate(np.tan(np.linspace(0, np.pi / 2, self.n_estimators))):
+            chances = sampling_chances(votes / max(done, 1), self.bins, pace)
+            drawn = random.choice(majority, len(minority), replace=False, p=chances)
+            rows, seed = np.append(minority, drawn), int(random.integers(2**31))
+            tree = DecisionTreeClassifier(min_samples_leaf=self.min_samples_leaf, random_state=seed)
+            self.estimators_.append(tree.fit(X[rows], codes[rows]))
+            votes += tree.predict_proba(others)[:, rare]
+        return self
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return np.mean([tree.predict_proba(X) for tree in self.estimators_], axis=0)
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+def sampling_chances(hardness: np.ndarray, bins: int, pace: float) -> np.ndarray:
+    """Each row's chance in a self-paced draw."""
+    edges = np.linspace(hardness.min(), hardness.max(), bins + 1)[1:-1]
+    _, ranges, sizes = np.unique(
+        np.digitize(hardness, edges), return_inverse=True, return_counts=True
+    )
+    shares = 1 / np.maximum(np.bincount(ranges, hardness) / sizes + pace, 1e-12)
+    return (shares / shares.sum() / sizes)[ranges]
