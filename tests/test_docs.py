@@ -17,6 +17,7 @@ from ccsvm.paths import project_root
 ROOT = project_root()
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
 PAGES = [page for page in PAGES if not page.parent.name.startswith(".")]
+TUTORIAL = ROOT / "docs/tutorial.md"
 
 
 def blocks(page, language):
@@ -39,10 +40,25 @@ def shell(claims, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "python") and p != TUTORIAL], ids=name
+)
 def test_python_examples(page):
     mpl.use("agg")
     exec("\n".join(blocks(page, "python")), {})
+
+
+def test_the_tutorial_goes_from_dates_to_an_evaluated_model(shell, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    (making, checking), names = blocks(TUTORIAL, "python"), {}
+    exec(making, names)
+    shell("\n".join(blocks(TUTORIAL, "sh")))
+    exec(checking, names)
+    later, flagged = names["later"], pd.read_csv("decisions.csv").prediction == "yes"
+    paid = np.where(flagged, 150, later.amount * (later.fraud == "yes")).mean()
+    assert re.search(rf"cost per row +{paid:.1f} ", capfd.readouterr().out)
+    assert flagged.mean() < 0.13
+    assert (tmp_path / "results/report.html").exists()
 
 
 def test_commands_on_a_table(shell, tmp_path):
