@@ -132,8 +132,8 @@ def _decimal_mark(table: Table, name: str, notation: Notation, sign: str, rows: 
         mark = "." if table.separator == "," and not notation.signs else _only(shown)
     if not mark or (shown and mark not in shown):
         raise table.error(
-            f"in column {name!r}, {table.quote(name, int(rows.argmax()))} could have a decimal mark or "
-            "a thousands separator; write it without the separator, or with a fourth decimal"
+            f"in column {name!r}, {table.quote(name, int(rows.argmax()))} could have a decimal "
+            "mark or a thousands separator; write it without one, or with a fourth decimal"
         )
     return mark
 
