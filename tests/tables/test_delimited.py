@@ -199,6 +199,9 @@ def test_reading_stops_at_a_limit(claims, save, monkeypatch):
     path = save(plain(pd.concat([claims] * 3)) + "a ragged line that is never reached\n")
     with pytest.raises(InputError, match="more than 100 rows"):
         read_table(path, max_rows=100)
+    monkeypatch.setattr(formats, "MAX_COLUMN_BYTES", 1000)
+    with pytest.raises(InputError, match="column 'claim' holds over"):
+        read_table(save(claims, "short.csv"))
     monkeypatch.setattr(formats, "MAX_CELLS", 500)
     with pytest.raises(InputError, match="more than 500 cells"):
         read_table(path)

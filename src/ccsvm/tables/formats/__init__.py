@@ -16,7 +16,7 @@ import pyarrow as pa
 from ccsvm.errors import InputError
 from ccsvm.tables.formats import arff, delimited, libsvm, parquet, workbook
 from ccsvm.tables.formats.lines import no_rows, split_lines, text_blocks
-from ccsvm.tables.limits import MAX_CELLS
+from ccsvm.tables.limits import MAX_CELLS, MAX_COLUMN_BYTES
 from ccsvm.tables.table import Table
 
 
@@ -57,6 +57,8 @@ def read_table(
             raise chunk.error(f"more than {MAX_CELLS:,} cells, the limit for reading a whole file")
     parts = [chunk.cells for chunk in chunks]
     cells = libsvm.join(parts) if chunks[0].format == libsvm.NAME else pa.concat_tables(parts)
+    for name in (name for name in cells.column_names if cells[name].nbytes > MAX_COLUMN_BYTES):
+        raise chunks[0].error(f"column {name!r} holds over 2 GB of text, the limit; remove it")
     positions = np.concatenate([chunk.positions for chunk in chunks])
     return replace(chunks[-1], cells=cells, positions=positions)
 
