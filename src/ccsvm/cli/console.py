@@ -74,10 +74,11 @@ def introduce(title: str, task: "Task", advice: Sequence[str] = ()) -> None:
 
     rows, features = task.data.features.shape
     say(
-        f"{title}: {counted(rows, 'row')}, {int(task.data.y.sum()):,} of them positive "
+        f"{'standard input' if title == '-' else title}: {counted(rows, 'row')}, {int(task.data.y.sum()):,} of them positive "
         f"({task.positive}); {counted(features, 'column')} to learn from"
     )
     notes = [f"{column.name}: {note}" for column in task.columns for note in column.notes]
+    notes.sort(key=lambda note: "the label" not in note)  # a possible leak is never cut off
     more = f"and {len(notes) - _MOST_COLUMN_NOTES:,} more notes, which `ccsvm inspect` shows"
     notes[_MOST_COLUMN_NOTES:] = [more] * (len(notes) > _MOST_COLUMN_NOTES)
     for note in [*task.notes, *notes, *advice]:

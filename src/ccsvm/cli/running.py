@@ -30,6 +30,8 @@ def run_workflow(
 ) -> None:
     is_paper = arguments[:1] == ("paper",) and not Path("paper").exists()
     snakefile, arguments = ("paper.smk", arguments[1:]) if is_paper else ("Snakefile", arguments)
+    if "-" in arguments:
+        raise InputError("run needs a file, since its jobs cannot share standard input")
     files = [Path(name) for name in takewhile(lambda name: not name.startswith("-"), arguments)]
     extra = _snakemake_options(arguments[len(files) :], cores)
     check_writable(folder / "results" / "metrics.csv")
