@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator
 
 from ccsvm import progress
 from ccsvm.learners.sigmoids import fit_sigmoids
+from ccsvm.learners.trials import Folds, held_out_rows
 from ccsvm.learners.views import fit_ranks, natural_gamma, relevances, unit_scales, whitening
 from ccsvm.scorers.basic import Chain, Linear, Projection, Stack
 from ccsvm.scorers.fitted import Fitted
@@ -18,8 +19,6 @@ from ccsvm.solver.dual import Dual
 from ccsvm.solver.gram import Gram
 from ccsvm.solver.kernels import Kernel
 from ccsvm.tables.dataset import Dataset
-
-Folds = list[tuple[np.ndarray, np.ndarray]]
 
 _MEMBERS = 6
 _C_VALUES = (1.0, 4.0, 16.0)
@@ -61,12 +60,10 @@ class KernelEnsemble(BaseEstimator):
         for done, setting in enumerate(settings):
             progress.report(_SEARCH_SHARE * done / len(settings))
             trials.append(machines.held_out(setting))
-        rows, scores = np.concatenate([test for _, test in folds]), np.vstack(trials)
+        rows, scores = held_out_rows(folds), np.vstack(trials)
         losses = fit_sigmoids(scores, data.y[rows] == 1, importance[rows]).loss
-        best, candidates = (
-            np.argsort(losses, kind="stable")[:_MEMBERS],
-            [*product(settings, _C_VALUES)],
-        )
+        best = np.argsort(losses, kind="stable")[:_MEMBERS]
+        candidates = list(product(settings, _C_VALUES))
         chosen = [candidates[index] for index in best]
         members = []
         for setting in dict.fromkeys(setting for setting, _ in chosen):

@@ -1,4 +1,4 @@
-"""From a frame of numbers, categories and gaps to a matrix."""
+"""From a frame of numbers, categories and gaps to the matrices that learners take."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,27 +43,55 @@ class Codes(Part, tag="codes"):
 
 @dataclass(frozen=True)
 class Effect(Part, tag="effect"):
-    """A number for each listed combination of codes in some columns, and zero for the rest.
+    """A number for each listed combination of values in some columns, and zero for the rest.
 
-    `keys` is sorted, and holds each combination as the digits of a number in base `base`.
+    `levels` has each column's sorted values, and `keys` the sorted places of the combinations in
+    the grid that those span.
     """
 
     columns: list[int]
-    base: int
+    levels: list[np.ndarray]
     keys: np.ndarray
     effects: np.ndarray
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        keys = combined(X, self.columns, self.base)
-        places = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[places] == keys, self.effects[places], 0.0)
+        keys, known = np.zeros(len(X), np.int64), np.ones(len(X), bool)
+        for column, levels in zip(self.columns, self.levels, strict=True):
+            places, found = _find(X[:, column], levels)
+            keys, known = keys * len(levels) + places, known & found
+        places, found = (keys, known) if len(self.columns) == 1 else _find(keys, self.keys)
+        return np.where(known & found, self.effects[places], 0.0)
 
 
-def combined(X: np.ndarray, columns: list[int], base: int) -> np.ndarray:
-    keys = np.zeros(len(X), np.int64)
-    for column in columns:
-        keys = keys * base + X[:, column].astype(np.int64)
-    return keys
+def _find(values: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    places = np.minimum(among.searchsorted(values), len(among) - 1)
+    met = among[places]
+    return places, (met == values) | (np.isnan(met) & np.isnan(values))
+
+
+@dataclass(frozen=True)
+class Squashed(Part, tag="squashed"):
+    """`asinh((X - centres) / spreads)` as float32: the order stays, and far values come near."""
+
+    centres: np.ndarray
+    spreads: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            values = (X - self.centres) / self.spreads
+        return np.arcsinh(values.clip(-1e30, 1e30, out=values).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class Warped(Part, tag="warped"):
+    """Each column through the line that joins its `knots` and `heights`, level beyond the ends."""
+
+    knots: list[np.ndarray]
+    heights: list[np.ndarray]
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        lines = zip(X.T, self.knots, self.heights, strict=True)
+        return np.column_stack([np.interp(*line) for line in lines])
 
 
 @dataclass(frozen=True)
