@@ -22,6 +22,7 @@ _NUMERICAL_LIBRARIES = {
     "scipy": "scipy",
     "sklearn": "scikit-learn",
 }
+_DISTRIBUTIONS = {**_NUMERICAL_LIBRARIES, "PIL": "pillow", "xgboost": "xgboost-cpu"}
 # No result depends on theirs.
 _PLUMBING = {"click", "filelock", "joblib", "jsonschema", "threadpoolctl", "yaml"}
 
@@ -83,8 +84,8 @@ def _package_versions(used: Uses) -> dict[str, str]:
 
 
 def _distributions(package: str) -> list[str]:
-    likely = [_NUMERICAL_LIBRARIES.get(package, package), f"{package}-cpu"]
-    return [name for name in likely if _version(name)] or _providers().get(package, [])
+    name = _DISTRIBUTIONS.get(package, package)
+    return [name] if _version(name) else _providers().get(package, [])
 
 
 @cache

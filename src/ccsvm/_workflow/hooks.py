@@ -4,6 +4,7 @@
 all that use Snakemake's internals.
 """
 
+import gc
 import logging
 import signal
 import sys
@@ -33,6 +34,7 @@ def errors_as_one_line() -> Iterator[None]:
 
 def attach(workflow: Any, study: Study, logger: logging.Logger) -> None:
     """Call this from a file in the folder of our rules, once for each use of them."""
+    gc.freeze()  # else collections, the one at exit above all, walk all that Snakemake imported
     if not isinstance(workflow.execute, _Execution):
         workflow.execute = _Execution(workflow, logger)
     workflow.execute.add(study)
@@ -60,8 +62,12 @@ class _Execution:
             self._start()
             their_start(log)
 
-        their_start, self._workflow._onstart = self._workflow._onstart, start
+        workflow = self._workflow
+        their_start, workflow._onstart = workflow._onstart, start
         self._share_workers()
+        if workflow.remote_exec:
+            # Nothing is submitted from here, and the limiter's timer holds the node for a second.
+            workflow.scheduling_settings.max_jobs_per_timespan = None
         try:
             with errors_as_one_line(), self._cleanup:
                 self._catch_interrupts()

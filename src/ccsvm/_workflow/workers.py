@@ -4,6 +4,7 @@ Most jobs take less time than importing scikit-learn, so a new process for each 
 Snakemake's own threads they would queue for the GIL, and two cores would be no faster than one.
 """
 
+import atexit
 import gc
 import importlib
 import multiprocessing
@@ -82,6 +83,7 @@ def _start() -> None:
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # skips the last collection
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
