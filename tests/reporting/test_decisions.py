@@ -83,7 +83,10 @@ def test_a_method_that_misses_the_budget_loses_to_a_dearer_one_that_keeps_it(dec
     costs = {method: outcome.cost_per_row.value for method, outcome in decision.outcomes.items()}
     assert costs["greedy"] < costs["frugal"]
     assert decision.standings == {"frugal": BEST, "greedy": MISSES}
-    assert Advice(decision).headline.startswith("Of the methods that meet the goal, frugal")
+    advice = Advice(decision)
+    assert costs["frugal"] > 0.75  # the cost of flagging every row, which is no option here
+    assert advice.headline.startswith("Of the methods that meet the goal, frugal costs least")
+    assert "against flagging every row, which the goal rules out" in advice.warnings[0]
 
 
 def test_a_winner_that_misses_the_floor_says_so(decide):

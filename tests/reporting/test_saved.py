@@ -55,3 +55,13 @@ def test_a_users_file_in_format_1_is_judged_at_its_stored_thresholds(tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "a missed positive costs 5 and a false alarm costs 1" in page
     assert "-0.7" not in page  # a score, which a reader would take for a probability
+
+
+def test_a_users_file_in_format_2_gives_the_advice_that_it_gave(tmp_path):
+    shutil.copytree(SAVED[1], tmp_path, dirs_exist_ok=True)
+    write_tables_and_summary(tmp_path)
+    summary = " ".join((tmp_path / "summary.txt").read_text("utf-8").split())
+    assert "CCS-SVM costs least: 16.5 per row, against 62.9 for flagging every row." in summary
+    assert 'flags 45. It catches 27 of the 32 that are "yes" and misses 5.' in summary
+    assert "--max-flagged 0.3 --method ccs_svm" in summary
+    assert (tmp_path / "tables/kappa.tex").exists()

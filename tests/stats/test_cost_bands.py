@@ -110,7 +110,7 @@ def test_bands_hold_when_rows_come_in_groups():
         for name, given in (("grouped", groups), ("blind", None)):
             fold = Fold(y, noise + SEPARATION * y, None, bayes_threshold, given)
             bands[name].append(compare_costs({"a": [fold]}, None, 200, seed).band("a"))
-    assert 0.9 <= coverage(bands["grouped"], true_cost(bayes_threshold)) <= 0.98
+    assert 0.93 <= coverage(bands["grouped"], true_cost(bayes_threshold)) <= 0.98
     assert coverage(bands["blind"], true_cost(bayes_threshold)) < 0.75
 
 

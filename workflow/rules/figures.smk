@@ -52,10 +52,10 @@ rule draw_set_figures:
             for dataset in study.clean_datasets
         ],
         expand(SET_FIGURE, kind=contents.SET_FIGURES, dataset=study.clean_datasets, to="pdf"),
-    group:
-        "report"
     log:
         f"{LOGS}/draw_set_figures.log",
+    group:
+        "report"
     params:
         code=source_hash("reporting/figures"),
         captions=CAPTIONS,
@@ -84,10 +84,10 @@ rule draw_decisions:
             subcategory="{dataset}",
             labels={"figure": "{name}"},
         ),
-    group:
-        "report"
     log:
         f"{LOGS}/draw_decisions.log",
+    group:
+        "report"
     resources:
         mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
     params:
@@ -95,7 +95,11 @@ rule draw_decisions:
         captions=CAPTIONS,
     run:
         run_job(
-            "ccsvm.reporting.figures.draw_decisions", log, {}, 1, folder=Path(input.manifest).parent
+            "ccsvm.reporting.figures.draw_decisions",
+            log,
+            {},
+            1,
+            folder=Path(input.manifest).parent,
         )
 
 
@@ -114,10 +118,10 @@ rule draw_overview:
             category="Figures",
             labels={"figure": "{name}"},
         ),
-    group:
-        "report"
     log:
         f"{LOGS}/draw_overview.log",
+    group:
+        "report"
     params:
         code=source_hash("paper/figures.py"),
         captions=CAPTIONS,

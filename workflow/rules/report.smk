@@ -7,10 +7,10 @@ rule html_report:
         figures=[rules.draw_overview.output, DECISION_FIGURES],
     output:
         report(f"{RESULTS}/report.html", caption="../report/report.rst", category="Findings"),
-    group:
-        "report"
     log:
         f"{LOGS}/html_report.log",
+    group:
+        "report"
     params:
         code=source_hash("paper/outputs.py", "reporting/templates"),
     run:

@@ -20,10 +20,10 @@ rule average_curves:
         **rules.aggregate.output,
     output:
         CURVES,
-    group:
-        "report"
     log:
         f"{LOGS}/average_curves.log",
+    group:
+        "report"
     threads: 2
     resources:
         mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
@@ -61,10 +61,10 @@ rule tables:
             subcategory="Analysis",
         ),
         report(f"{RESULTS}/summary.txt", caption="../report/summary.rst", category="Findings"),
-    group:
-        "report"
     log:
         f"{LOGS}/tables.log",
+    group:
+        "report"
     params:
         code=source_hash("paper/outputs.py"),
     run:

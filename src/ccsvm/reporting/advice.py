@@ -60,6 +60,8 @@ class Advice:
             saves = f" That saves {saving}." if decision.baseline else ""
             against = f"against {baseline} for {rule}"
             return f"{opening}{name} costs least: {cost} per row, {against}.{saves}"
+        if decision.baseline_breaks_goal:
+            return f"{opening}{name} costs least: {cost} per row."
         which = "No method that meets the goal" if missing and not opening else "No method"
         return (
             f"{opening}{which} costs less than {rule}, at {baseline} per row. "
@@ -81,7 +83,10 @@ class Advice:
         label, found = ("Saving", outcome.savings)
         if not self.decision.has_costs:
             label, found = "G-mean", outcome.gmean
-        flagged = f"{share((tp + fp) / (tp + fp + fn + tn))} of {tp + fp + fn + tn:,} held-out rows"
+        among = f"of {tp + fp + fn + tn:,} held-out rows"
+        if self.decision.is_reweighted:
+            among = "of the rows at the given prevalence"
+        flagged = f"{share(outcome.flagged_share.value)} {among}"
         positives = f'of the {tp + fn:,} that are "{self.facts["positive_label"]}"'
         return [
             KeyFigure(label, share(found.value), f"95% interval {span(found, share)}"),
@@ -95,7 +100,7 @@ class Advice:
         """The period nearest to deployment, which a mean over all periods can hide."""
         if not self.decision.periods:
             return ""
-        outcome = list(self.decision.periods.values())[-1]
+        outcome = self.decision.periods[-1]
         found = getattr(outcome, self.decision.measure)
         when = f"In the latest period ({self.facts['periods'][-1]}), the best guide to the next,"
         if self.decision.has_costs:
@@ -114,8 +119,17 @@ class Advice:
         sentences = self._limit_warnings(self.outcome, "On held-out rows")
         if decision.has_costs and decision.beats_no_model and self.outcome.savings.lower <= 0:
             sentences.append("The saving could be chance: its interval includes zero.")
+        if decision.baseline_breaks_goal:
+            every, none = map(
+                self._money, (self.outcome.cost_flag_all, self.outcome.cost_flag_none)
+            )
+            sentences.append(
+                f"The saving is measured against {self._trivial_rule(self.outcome)}, which the "
+                f"goal rules out. Flagging every row would cost {every} per row, and flagging "
+                f"none {none}."
+            )
         if len(decision.periods) > 1:
-            latest = list(decision.periods.values())[-1]
+            latest = decision.periods[-1]
             sentences += self._limit_warnings(latest, "In the latest period", only_clear=True)
             if decision.beats_no_model and latest.savings.value <= 0:
                 sentences.append("In the latest period the model saves nothing.")

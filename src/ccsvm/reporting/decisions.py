@@ -78,6 +78,15 @@ class Decision:
     def beats_no_model(self) -> bool:
         return self.outcome.cost_per_row.value < self.baseline - _ROUNDING * abs(self.baseline)
 
+    @cached_property
+    def baseline_breaks_goal(self) -> bool:
+        """Whether the cheaper of flagging all and none is no option, as under a review budget."""
+        if not (self.has_costs and self.limits):
+            return False
+        rows = self.rows(self.winner)
+        flagged = np.full(len(rows.row), self.outcome.cost_flag_all < self.outcome.cost_flag_none)
+        return bool(self.missed_limits(self._outcome(rows._replace(flagged=flagged))))
+
     @property
     def is_reweighted(self) -> bool:
         return bool(np.ptp(self.rows(self.winner).weight))
@@ -91,15 +100,11 @@ class Decision:
         return {m: MISSES if self.misses_goal(m) else words.get(m, BEST) for m in self.ranked}
 
     @cached_property
-    def periods(self) -> dict[str, Outcome]:
+    def periods(self) -> list[Outcome]:
         """Under validation by time, the winner's outcome in each period, oldest first."""
         if self.facts["validation"] != "time":
-            return {}
-        folds = self.results.held_out(self.dataset, self.winner)
-        return {
-            f"{number}: {name}": self._outcome(rows)
-            for number, (name, rows) in enumerate(zip(self.facts["periods"], folds, strict=True), 1)
-        }
+            return []
+        return list(map(self._outcome, self.results.held_out(self.dataset, self.winner)))
 
     @cached_property
     def fits(self) -> pd.DataFrame:

@@ -39,6 +39,8 @@ def write_report(
         del captions["cost_difference"]
     for name in results.measured if "all_metrics" in tables else ():
         del tables[name]
+    if only_files:
+        tables.pop("cost_error", None)  # the same as the cost at the tuned threshold
     environment = Environment(
         loader=PackageLoader("ccsvm.reporting"),
         autoescape=True,

@@ -62,8 +62,10 @@ def compare_costs(
         rates = errors.sum(axis=1, keepdims=True)
         means[name] = (rates[:, 0] * _STAKES).sum(axis=0)
         # What each unit adds to the cost, beyond its share of the classes' errors.
-        excess = np.einsum("cux,cx->ux", errors - shares * rates, _STAKES).astype(np.float32)
-        unseen = _unseen_errors(positive, n_resamples, [random_state, *str(name).encode()])
+        residuals = errors - shares * rates
+        excess = np.einsum("cux,cx->ux", residuals, _STAKES).astype(np.float32)
+        one_error = _one_error(positive, residuals, rates)
+        unseen = _unseen_errors(one_error, n_resamples, [random_state, *str(name).encode()])
         costs = means[name] + drawn @ excess + nontrivial * unseen
         resampled[name] = np.minimum(costs, _highest_cost(folds))
     return CostComparison(GRID.copy(), means, resampled)
@@ -111,14 +113,22 @@ def _highest_cost(folds: Sequence[Fold]) -> Floats | float:
     return 1.0 if any(fold.threshold_at for fold in folds) else np.minimum(GRID, 1 - GRID)
 
 
-def _unseen_errors(positive: NDArray[np.bool_], n_resamples: int, seed: list[int]) -> Floats:
+def _one_error(positive: NDArray[np.bool_], residuals: Floats, rates: Floats) -> Floats:
+    """What one error adds to each class's rate: a row's share, or more if groups err together."""
+    variance = np.einsum("cux,cux->c", residuals, residuals)
+    of_one_row = (rates * (1 - rates)).sum(axis=(1, 2))
+    counts = np.array([(~positive).sum(), positive.sum()])
+    return np.maximum(1 / counts, variance / np.maximum(of_one_row, 1e-9))
+
+
+def _unseen_errors(one_error: Floats, n_resamples: int, seed: list[int]) -> Floats:
     """Noise with the variance of one error in each class.
 
     Resampling cannot produce an error that the sample lacks, so with few positives a plain
     bootstrap is sure of rates that it has barely seen.
     """
     errors = np.random.default_rng(seed).laplace(scale=np.sqrt(0.5), size=(n_resamples, 2))
-    return errors / [(~positive).sum(), positive.sum()] @ _STAKES
+    return errors * one_error @ _STAKES
 
 
 def _shared_rows(

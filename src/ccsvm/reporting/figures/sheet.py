@@ -32,7 +32,7 @@ def _points(setting: Any) -> float:
 
 
 def text_scale() -> float:
-    return max(_points("axes.labelsize"), _points("axes.titlesize")) / _POINTS
+    return max(_points("figure.labelsize"), _points("ytick.labelsize")) / _POINTS
 
 
 def full_width() -> float:

@@ -12,7 +12,7 @@ _DASHES = [(4, 1.5), (1, 1), (5, 1.2, 1, 1.2), (2, 1), (7, 1.5), (3, 1, 1, 1, 1,
 _FAMILIES = [
     ["search_only", "confidence_only", "uniform_search", "uniform_only", "bcs_svm_margin"],
     [f"fsvm_{distance}_{decay}" for distance in ("cen", "sph", "hyp") for decay in ("lin", "exp")],
-    ["grid_svc", "balanced_forest", "easy_ensemble", "tuned_boosting", "logistic", "boosting"],
+    ["grid_svc", "balanced_forest", "easy_ensemble", "tuned_boosting"],
 ]
 _FIXED: dict[str, tuple[str, tuple[float, ...]]] = {
     "svm": ("#777777", _DASHES[6]),
@@ -24,6 +24,8 @@ _FIXED: dict[str, tuple[str, tuple[float, ...]]] = {
     "ccs_svm": ("#D55E00", ()),
     "auto_svm": ("#000000", ()),
     "auto": ("#AA4499", ()),
+    "logistic": ("#999933", _DASHES[5]),
+    "boosting": ("#882255", _DASHES[0]),
     **{
         method: style
         for family in _FAMILIES

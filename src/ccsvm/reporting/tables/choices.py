@@ -72,7 +72,7 @@ def periods_table(decision: Decision) -> ReportTable | None:
     if not decision.periods:
         return None
     money, records, rows = partial(amount, like=decision.baseline), [], []
-    for period, outcome in decision.periods.items():
+    for period, outcome in zip(decision.facts["periods"], decision.periods, strict=True):
         records.append({"period": period, **_record(decision, outcome)})
         cells = {"Period": period, **_cells(decision, outcome)}
         if decision.has_costs:
