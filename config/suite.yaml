@@ -52,16 +52,15 @@ definitions:
     estimator: ccsvm.WeightedSVC
     grid: {C: [1, 10, 100], gamma: [scale, auto]}
     grid_folds: 2
-    effort: 3
 
   # The paper's methods are searched for what they are judged by: G-mean at their own cut.
   svm_tuned: &paper {<<: *svm, label: "SVM, tuned", objective: ccsvm.paper.own_cut.gmean_at_zero}
   smote_tuned: {<<: *paper, label: "SMOTE, tuned", steps: [{estimator: ccsvm.estimators.sampling.AdaptiveSMOTE}]}
-  ramoboost_tuned: {<<: *paper, label: "RAMOBoost, tuned", estimator: ccsvm.RAMOBoostClassifier, effort: 180}
+  ramoboost_tuned: {<<: *paper, label: "RAMOBoost, tuned", estimator: ccsvm.RAMOBoostClassifier, effort: 60}
   cs_svm_tuned: {<<: *paper, label: "CS-SVM, tuned", estimator: ccsvm.CostSensitiveSVC}
-  bcs_svm_tuned: {<<: *paper, label: "BCS-SVM, tuned", estimator: ccsvm.BoostedCostSVC, effort: 100}
+  bcs_svm_tuned: {<<: *paper, label: "BCS-SVM, tuned", estimator: ccsvm.BoostedCostSVC, effort: 35}
   fsvm_tuned: {<<: *paper, label: "FSVM, tuned", estimator: ccsvm.FuzzySVC}
-  ccs_svm_tuned: {<<: *paper, label: "CCS-SVM, tuned", estimator: ccsvm.ConfidenceCostSVC, effort: 30}
+  ccs_svm_tuned: {<<: *paper, label: "CCS-SVM, tuned", estimator: ccsvm.ConfidenceCostSVC, effort: 10}
   confidence_only_tuned:
     {<<: *paper, label: "Confidence only, tuned", estimator: ccsvm.ConfidenceCostSVC, params: {cost_factors: ratio}}
 
@@ -97,7 +96,7 @@ definitions:
     params: {n_estimators: 50}
     grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3, 8]}
     grid_folds: 2
-    effort: 30
+    effort: 5
     growth: linear
   balanced_forest: {<<: *forest, label: Balanced random forest, estimator: imblearn.ensemble.BalancedRandomForestClassifier}
   balanced_bagging:

@@ -25,5 +25,5 @@ definitions:
     estimator: ccsvm.ConfidenceCostSVC
     grid: {C: [1, 10, 100], gamma: [scale, auto]}
     grid_folds: 2
-    effort: 30
+    effort: 10
   uniform_search_tuned: {<<: *tuned, label: "Uniform weights, tuned", params: {weighting: uniform}}

@@ -33,13 +33,15 @@ Tests = Callable[[str, Callable[..., list[str]], Role], Iterator[Test]]
 def _in_each_setting(tests: Tests, suite: str, bundled: str | None) -> list[Test]:
     """The tests on the suite at the paper's constants, then tuned, then on the bundled data."""
     constants, tuned = (lambda *names: [*names]), (lambda *names: [f"{n}_tuned" for n in names])
+    settings = {
+        "": tests(suite, constants, Role.CONSTANTS),
+        ", tuned": tests(suite, tuned, Role.TUNED),
+        ", on bundled data": tests(bundled, constants, Role.CONSTANTS) if bundled else iter(()),
+    }
     return [
-        *tests(suite, constants, Role.CONSTANTS),
-        *(
-            replace(t, description=f"{t.description}, tuned")
-            for t in tests(suite, tuned, Role.TUNED)
-        ),
-        *(tests(bundled, constants, Role.CONSTANTS) if bundled else ()),
+        replace(test, description=test.description + setting)
+        for setting, of_setting in settings.items()
+        for test in of_setting
     ]
 
 

@@ -32,6 +32,8 @@ class OrUnsampled(BaseEstimator):
 class RedrawnRUSBoost(RUSBoostClassifier):
     """imbalanced-learn's RUSBoost, begun again where its first member does not beat chance."""
 
+    random_state: Any
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         seed, self.random_state = self.random_state, np.random.RandomState(self.random_state)
         try:
