@@ -79,7 +79,7 @@ def test_useless_methods_are_not_recommended(decide):
 
 
 def test_a_method_that_misses_the_budget_loses_to_a_dearer_one_that_keeps_it(decide):
-    decision = decide({"greedy": at(1 / 6), "frugal": at(0.95)}, max_flagged=0.15)
+    decision = decide({"greedy": at(1 / 6), "frugal": at(0.98)}, max_flagged=0.15)
     costs = {method: outcome.cost_per_row.value for method, outcome in decision.outcomes.items()}
     assert costs["greedy"] < costs["frugal"]
     assert decision.standings == {"frugal": BEST, "greedy": MISSES}

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from ccsvm._workflow.plan import load_study
+from ccsvm.paper.figures import draw_overview
 from ccsvm.paper.outputs import write_report, write_tables_and_summary
 from ccsvm.reporting.curves import write_curves
 from ccsvm.reporting.decisions import Decision
@@ -21,6 +22,7 @@ def test_results_of_earlier_releases_give_the_same_table(saved, tmp_path):
     shutil.copytree(saved, tmp_path, dirs_exist_ok=True)
     write_tables_and_summary(tmp_path)
     draw_set_figures(tmp_path)
+    draw_overview(tmp_path)
     write_report(tmp_path)
     pd.testing.assert_frame_equal(
         pd.read_csv(tmp_path / "tables/gmean.csv"), pd.read_csv(saved / "expected-gmean.csv")

@@ -87,7 +87,7 @@ def test_names_stay_text_in_spreadsheets_and_markdown(study):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_a_paper_with_the_tables_and_figures_unedited_compiles_and_fits_the_page(copy):
     draw_overview(copy.folder)
-    long = ReportTable("Long", "", pd.DataFrame(), ["a", "b"], [["[x]", "-1"], ["*", "--"]] * 45)
+    long = ReportTable("Long", "", pd.DataFrame(), ["a", "b"], [["[x]", "-1"], ["*", "--"]] * 1100)
     (copy.folder / "tables/long.tex").write_text(long.tex("tab:long"))
     tables = [path.relative_to(copy.folder) for path in copy.folder.glob("tables/**/*.tex")]
     figures = [path.relative_to(copy.folder) for path in copy.folder.glob("figures/*/*.pdf")]

@@ -88,10 +88,12 @@ class ReportTable:
         pages = np.array_split(np.arange(len(self.rows)), count)
         opening = f"\\caption{{{_latex(f'{self.title}. {self.note}')}}}\\label{{{label}}}"
         continued = f"\\addtocounter{{table}}{{-1}}\\caption{{{_latex(self.title)}, continued.}}"
-        return "".join(
+        floats = [
             self._float(continued if number else opening, columns, page)
             for number, (columns, page) in enumerate(product(self._column_blocks(), pages))
-        )
+        ]
+        # LaTeX gives up when too many floats wait for a page.
+        return ("\\clearpage\n" * (len(floats) > 2)).join([*floats, ""])
 
     def _column_blocks(self) -> list[list[int]]:
         """The fewest blocks that fit a line, each beginning with the columns of text."""
