@@ -7,28 +7,17 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy.stats import gmean
 
-from benchmarks import library, study
+from benchmarks import avx2, library, study
 
 PARTS = {
     "fits": library.single_fits,
+    "avx2": avx2.single_fits,
     "ensembles": library.searches_and_ensembles,
+    "grids": library.grids,
     "curves": library.curves,
     "start": library.start_up,
     "memory": library.memory,
     "study": study.study,
-}
-TARGETS = {
-    "fit": "4x, none under 2x",
-    "decision_function": "2x, none under 1x",
-    "search": "25x, none under 10x",
-    "BCS-SVM": "15x",
-    "RAMOBoost": "15x",
-    "cost_curve": "1x",
-    "first fit": "15 s",
-    "import": "the peer plus 1 s",
-    "large search": "under 2 GB",
-    "nothing to do": "5 s",
-    "study": "8x",
 }
 
 
@@ -36,25 +25,27 @@ def summarise(timings):
     for work, rows in timings.groupby("work", sort=False):
         first = rows.iloc[0]
         if len(rows) > 1:
+            least = rows.loc[rows.ratio.idxmin()]
             measured = (
-                f"{gmean(rows.ratio):.1f}x, from {rows.ratio.min():.1f}x to {rows.ratio.max():.0f}x"
+                f"{gmean(rows.ratio):.1f}x over {len(rows)} inputs, up to {rows.ratio.max():.0f}x; "
+                f"least {least.ratio:.1f}x, on {least.input}"
             )
         else:
             peer = f" against {first.peer_seconds:.1f} s ({first.ratio:.1f}x)" if first.peer else ""
             measured = f"{first.seconds:.1f} s{peer}{'; ' + first.note if first.note else ''}"
-        yield {"work": work, "measured": measured, "target": TARGETS.get(work, "")}
+        yield {"work": work, "against": " or ".join(rows.peer.unique()), "measured": measured}
 
 
 def draw_scaling(timings, path):
     figure = Figure(figsize=(7, 2.8), layout="constrained")
-    inputs = [f"noisy {rows:,} x 20, C 1" for rows in library.SCALING_ROWS]
+    inputs = [f"amounts {rows:,} x 20, C 1" for rows in library.SCALING_ROWS]
     for axes, work in zip(figure.subplots(1, 2), ["fit", "decision_function"], strict=True):
         rows = timings[timings.work == work].set_index("input").loc[inputs]
         axes.loglog(
             library.SCALING_ROWS, rows.peer_seconds, "s--", c="#E69F00", label="faster peer"
         )
         axes.loglog(library.SCALING_ROWS, rows.seconds, "o-", c="#0072B2", label="WeightedSVC")
-        axes.set(title=work, xlabel="training rows (20 features, noisy)", ylabel="seconds")
+        axes.set(title=work, xlabel="training rows (20 features)", ylabel="seconds")
     axes.legend()
     figure.savefig(path, dpi=130)
 

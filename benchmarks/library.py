@@ -5,33 +5,55 @@ import tempfile
 from functools import partial
 
 import numpy as np
-from sklearn.metrics import roc_auc_score, roc_curve
+import pandas as pd
+from sklearn.metrics import make_scorer, roc_auc_score, roc_curve
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
 import ccsvm
 from benchmarks import plain_methods
-from benchmarks.inputs import bundled, generated
+from benchmarks.inputs import amounts, categories, faults, generated, real, spectra
 from benchmarks.timing import Timing, require_agreement, timed, timed_process
+from ccsvm.decision.goal import Goal
+from ccsvm.decision.methods import Method
+from ccsvm.decision.protocol import make_decider
 from ccsvm.metrics import cost_curve
+from ccsvm.paths import read_project_yaml
+from ccsvm.tables.dataset import Dataset
 
 SCALING_ROWS = (200, 1000, 3000, 10_000, 30_000, 100_000)
-_MAX_SVC_ROWS = 30_000  # beyond this it needs many minutes, and is far behind intelex
+_MAX_SVC_ROWS = 10_000  # beyond this it is far behind intelex
+_GRID = {"C": [0.25, 1, 4, 16, 64, 256], "gamma": [0.002, 0.008, 0.03, 0.125]}
 
 
-def _fit_cases(seed):
-    for name, C in [("vehicle", 10), ("pima", 2**15), ("cmc", 1), ("hypothyroid", 100)]:
-        yield bundled(name, C, seed)
-    for rows in SCALING_ROWS:
-        yield generated("noisy", rows, 20, 1, seed)
+def _fit_cases(seed, most_rows):
+    yield real("cancer", 2**15, seed)
+    yield real("digits", 10, seed)
+    for kind, rows, features, C in [
+        *((amounts, rows, 20, 1) for rows in SCALING_ROWS),
+        (faults, 200, 5, 1),
+        (faults, 1000, 10, 1),
+        (faults, 100_000, 10, 1),
+        (amounts, 1000, 5, 2**15),
+        (amounts, 5000, 10, 100),
+        (categories, 2000, 40, 10),
+        (categories, 6000, 200, 1),
+        (spectra, 500, 2000, 1),
+        (spectra, 3000, 1600, 1),
+    ]:
+        if rows <= most_rows:
+            yield generated(kind, rows, features, C, seed)
+
+
+def _ensemble_cases(seed):
+    yield real("cancer", 10, seed)
+    yield real("digits", 10, seed)
     for shape in [
-        ("easy", 200, 5, 1),
-        ("easy", 5000, 50, 10),
-        ("easy", 100_000, 10, 1),
-        ("noisy", 2000, 5, 2**15),
-        ("noisy", 8000, 10, 100),
-        ("noisy", 8000, 200, 1),
-        ("easy", 500, 2000, 1),
-        ("noisy", 3000, 2000, 1),
+        (amounts, 200, 10, 1),
+        (amounts, 1000, 8, 10),
+        (amounts, 3000, 20, 1),
+        (categories, 1500, 40, 10),
+        (spectra, 1000, 300, 1),
     ]:
         yield generated(*shape, seed)
 
@@ -42,12 +64,12 @@ def _fit_and_score(kind, case):
     return fit_seconds, score_seconds, scores
 
 
-def single_fits(seed):
+def single_fits(seed, most_rows=np.inf):
     from sklearnex.svm import SVC as IntelSVC
 
     for kind in (ccsvm.WeightedSVC, SVC, IntelSVC):
-        _fit_and_score(kind, generated("noisy", 300, 5, 2**15, seed))
-    for case in _fit_cases(seed):
+        _fit_and_score(kind, generated(amounts, 900, 5, 2**13, seed))
+    for case in _fit_cases(seed, most_rows):
         ours = _fit_and_score(ccsvm.WeightedSVC, case)
         peers = {"intelex": _fit_and_score(IntelSVC, case)}
         if len(case.y) <= _MAX_SVC_ROWS:
@@ -63,7 +85,7 @@ def single_fits(seed):
 def _against_plain(work, estimator, plain, cases, limit):
     for case in cases:
         model = estimator(**case.settings, random_state=0)
-        model.fit(case.X[:150], case.y[:150]).decision_function(case.X_test)
+        model.fit(case.X, case.y).decision_function(case.X_test)  # compiles what it needs
         seconds, ours = timed(
             partial(_scores, lambda X, y, m=model: m.fit(X, y).decision_function, case)
         )
@@ -78,16 +100,37 @@ def _scores(fit, case):
 
 
 def searches_and_ensembles(seed):
-    cases = [bundled(name, 10, seed) for name in ("pima", "yeast", "cmc", "hypothyroid")]
-    cases += [
-        generated("noisy", *shape, seed) for shape in [(200, 10, 1), (3000, 20, 1), (1000, 300, 1)]
-    ]
+    cases = list(_ensemble_cases(seed))
     yield from _against_plain("search", ccsvm.ConfidenceCostSVC, plain_methods.ccs_svm, cases, 0.01)
     # The two sides draw different rows, so their AUCs differ as two seeds do.
     yield from _against_plain("BCS-SVM", ccsvm.BoostedCostSVC, plain_methods.bcs_svm, cases, 0.15)
     yield from _against_plain(
         "RAMOBoost", ccsvm.RAMOBoostClassifier, plain_methods.ramoboost, cases, 0.15
     )
+
+
+def grids(seed):
+    """The search and refit that a config's `grid` asks for. The peer uses every core."""
+    method = Method("grid", "grid", "ccsvm.WeightedSVC", {"class_weight": "balanced"}, grid=_GRID)
+    protocol = read_project_yaml("config/config.yaml")["protocol"] | {"scaling": "none"}
+    folds = StratifiedKFold(method.grid_folds, shuffle=True, random_state=seed)
+    scoring = make_scorer(_gmean)
+    peer = GridSearchCV(SVC(class_weight="balanced"), _GRID, scoring=scoring, cv=folds, n_jobs=-1)
+    for number, case in enumerate(_ensemble_cases(seed)):
+        decider = make_decider(method, protocol, Goal(), seed)
+        fit = partial(decider.fit_dataset, Dataset(pd.DataFrame(case.X).add_prefix("x"), case.y))
+        fit()
+        if not number:
+            peer.fit(case.X, case.y)  # starts its workers
+        seconds, peer_seconds = timed(fit)[0], timed(partial(peer.fit, case.X, case.y))[0]
+        chosen = peer.cv_results_["params"].index(decider.best_params_)
+        gap = peer.best_score_ - peer.cv_results_["mean_test_score"][chosen]
+        note = "the choice's G-mean " + require_agreement(f"grid on {case}", gap, 0.02)
+        yield Timing("grid", str(case), seconds, "GridSearchCV", peer_seconds, note)
+
+
+def _gmean(y, predicted):
+    return plain_methods.gmean(y, predicted == 1)
 
 
 def curves(seed):
@@ -120,10 +163,10 @@ def memory(seed):
     seconds, peak = timed_process(
         sys.executable,
         "-c",
-        "import ccsvm; from benchmarks.inputs import generated; from pathlib import Path;"
-        f"case = generated('noisy', 100_000, 20, 1, {seed});"
+        "import ccsvm; from benchmarks.inputs import clusters, generated; from pathlib import Path;"
+        f"case = generated(clusters, 100_000, 20, 1, {seed});"
         "ccsvm.ConfidenceCostSVC().fit(case.X, case.y).decision_function(case.X);"
         "print(Path('/proc/self/status').read_text().split('VmHWM:')[1].split()[0])",
     )
     note = f"peak memory {int(peak) / 1024:.0f} MiB"
-    yield Timing("large search", "noisy 100,000 x 20, defaults", seconds, note=note)
+    yield Timing("large search", "clusters 100,000 x 20, defaults", seconds, note=note)

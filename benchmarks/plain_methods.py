@@ -4,6 +4,8 @@ Each takes training rows with 1 for the minority, and returns a function that sc
 None shares code with the library.
 """
 
+from functools import partial
+
 import numpy as np
 from imblearn.over_sampling import SMOTE
 from scipy.special import expit
@@ -63,10 +65,14 @@ def cost_search(X, y, C, gamma, seed):
     return factors, np.array([gmean(y, row) for row in flagged])
 
 
-def ccs_svm(X, y, C, gamma, seed):
-    factors, results = cost_search(X, y, C, gamma, seed)
-    best = min(factors[results >= results.max() - 1e-12], key=lambda f: abs(f - class_ratio(y)))
-    return weighted(X, y, confidence(X, y, gamma) * np.where(y, best, 1), C, gamma)
+def ccs_svm(X, y, C, gamma, seed, factor=None):
+    if factor is None:
+        factors, results = cost_search(X, y, C, gamma, seed)
+        best = factors[results >= results.max() - 1e-12]
+        factor = min(best, key=lambda f: abs(f - class_ratio(y)))
+    score = partial(weighted(X, y, confidence(X, y, gamma) * np.where(y, factor, 1), C, gamma))
+    score.factor = factor
+    return score
 
 
 def bcs_svm(X, y, C, gamma, seed, rounds=50):

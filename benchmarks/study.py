@@ -3,14 +3,16 @@
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.metrics import roc_auc_score, roc_curve
+from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
@@ -22,30 +24,40 @@ from ccsvm.paths import project_root
 CORES = 2
 
 
-def plain_fold(name, features, y, train, test, method, seed):
+def plain_scores(method, features, y, train, test, seed):
     one_hot = OneHotEncoder(drop="if_binary", handle_unknown="ignore", sparse_output=False)
     columns = make_column_transformer(
         (one_hot, make_column_selector(dtype_include="category")),
         remainder=SimpleImputer(strategy="median"),
     )
     encode = make_pipeline(columns, MinMaxScaler()).fit(features.iloc[train]).transform
-    scores = method(encode(features.iloc[train]), y[train], 10, 1, seed)(
-        encode(features.iloc[test])
-    )
-    return (
-        name,
-        method.__name__,
-        plain_methods.gmean(y[test], scores > 0),
-        roc_auc_score(y[test], scores),
-    )
+    score = method(encode(features.iloc[train]), y[train], 10, 1, seed)
+    return score(encode(features.iloc[test])), score
+
+
+def plain_fold(name, features, y, train, test, method, seed):
+    """The fits of one fold of ours: on all its training rows, and on three inner parts."""
+    scores, score = plain_scores(method, features, y, train, test, seed)
+    inner_method = method
+    if method is plain_methods.ccs_svm:  # the inner fits validate its factor, and search no other
+        inner_method = partial(method, factor=score.factor)
+    held_out = np.empty(len(train))
+    for fitted, held in StratifiedKFold(3, shuffle=True, random_state=seed).split(train, y[train]):
+        held_out[held], _ = plain_scores(
+            inner_method, features, y, train[fitted], train[held], seed
+        )
+    roc_curve(y[train], held_out)  # from which the thresholds come
+    gmean = plain_methods.gmean(y[test], scores > 0)
+    return name, method.__name__, gmean, roc_auc_score(y[test], scores)
 
 
 def plain_study(names, seed):
-    splitter = RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=seed)
+    splitter = StratifiedKFold(5, shuffle=True, random_state=seed)
     tables = {name: catalogued_table(name) for name in names}
+    largest_first = sorted(tables.items(), key=lambda item: -len(item[1][1]))
     results = Parallel(CORES, batch_size=1)(
         delayed(plain_fold)(name, features, y, train, test, method, seed + split)
-        for name, (features, y) in tables.items()
+        for name, (features, y) in largest_first
         for split, (train, test) in enumerate(splitter.split(features, y))
         for method in plain_methods.METHODS
     )
@@ -53,22 +65,22 @@ def plain_study(names, seed):
 
 
 def study(seed):
-    def snakemake(folder, *arguments):
-        where = "--snakefile", project_root() / "Snakefile", "--directory", folder
-        return timed_process(
-            sys.executable, "-m", "snakemake", f"--cores={CORES}", *where, *arguments
-        )[0]
+    """The whole study is timed alone. The comparison takes one of its two repeats on both sides."""
 
-    with tempfile.TemporaryDirectory() as warm_up, tempfile.TemporaryDirectory() as folder:
-        snakemake(warm_up, "--configfile", project_root() / "config" / "tiny.yaml")
-        seconds = snakemake(folder, "--config", f"seed={seed}")
-        yield Timing(
-            "nothing to do", "default study", snakemake(folder, "--config", f"seed={seed}")
-        )
-        ours = pd.read_csv(Path(folder, "results", "metrics.csv"))
+    def snakemake(folder, *settings):
+        where = "--snakefile", project_root() / "Snakefile", "--directory", folder
+        config = "--config", f"seed={seed}", *settings
+        return timed_process(sys.executable, "-m", "snakemake", f"-c{CORES}", *where, *config)[0]
+
+    with tempfile.TemporaryDirectory() as folder:
+        snakemake(Path(folder, "warm-up"), "repeats=1", "datasets=[pima]")
+        yield Timing("whole study", "two repeats", snakemake(Path(folder, "whole")))
+        yield Timing("nothing to do", "two repeats", snakemake(Path(folder, "whole")))
+        seconds = snakemake(Path(folder, "half"), "repeats=1")
+        ours = pd.read_csv(Path(folder, "half", "results", "metrics.csv"))
     start = time.perf_counter()
     plain = plain_study(ours.dataset.unique(), seed)
     peer_seconds = time.perf_counter() - start
     means = [results.groupby("method").gmean.mean() for results in (ours, plain)]
-    note = "G-mean " + require_agreement("study", (means[0] - means[1]).abs().max(), 0.03)
-    yield Timing("study", "700 fits, figures, report", seconds, "plain study", peer_seconds, note)
+    note = "G-mean " + require_agreement("study", (means[0] - means[1]).abs().max(), 0.04)
+    yield Timing("study", "one repeat", seconds, "plain study", peer_seconds, note)

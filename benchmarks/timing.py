@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_SECONDS_PER_CALL, _SLOW = 0.6, 3
+_SECONDS_PER_CALL, _SLOW = 0.25, 1.5
 _MAX_REPEATS = 30
 
 
@@ -27,7 +27,7 @@ class Timing:
 
 def timed(call):
     """The median time of three or more calls, or of fewer if they are slow, and the result."""
-    time.sleep(0.15)  # lets the last library's threads stop spinning
+    time.sleep(0.1)  # lets the last library's threads stop spinning
     times = []
     while len(times) < _MAX_REPEATS and sum(times) < (_SECONDS_PER_CALL if times[2:] else _SLOW):
         start = time.perf_counter()
