@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from scipy.stats import gmean
 
 from benchmarks import avx2, library, study
+from benchmarks.timing import DISAGREES
 
 PARTS = {
     "fits": library.single_fits,
@@ -69,6 +70,8 @@ def main():
     print("", pd.DataFrame(summarise(timings)).to_markdown(index=False), sep="\n")
     if options.plot and "fits" in options.only:
         draw_scaling(timings, options.plot)
+    if len(apart := timings[timings.note.str.endswith(DISAGREES)]):
+        raise SystemExit(f"The results disagree:\n{apart[['work', 'input', 'note']]}")
 
 
 if __name__ == "__main__":

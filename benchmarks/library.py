@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 import ccsvm
 from benchmarks import plain_methods
 from benchmarks.inputs import amounts, categories, faults, generated, real, spectra
-from benchmarks.timing import Timing, require_agreement, timed, timed_process
+from benchmarks.timing import Timing, agreement, timed, timed_process
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.methods import Method
 from ccsvm.decision.protocol import make_decider
@@ -76,7 +76,7 @@ def single_fits(seed, most_rows=np.inf):
             peers["SVC"] = _fit_and_score(SVC, case)
         # At a large C the peers' own rounding moves their scores, so allow them more.
         gap = min(np.abs(ours[2] - peer[2]).mean() / ours[2].std() for peer in peers.values())
-        note = require_agreement(case, gap, 0.05 if case.C > 1000 else 0.005)
+        note = agreement(gap, 0.05 if case.C > 1000 else 0.005)
         for index, work in enumerate(["fit", "decision_function"]):
             name = min(peers, key=lambda peer: peers[peer][index])
             yield Timing(work, str(case), ours[index], name, peers[name][index], note)
@@ -91,7 +91,7 @@ def _against_plain(work, estimator, plain, cases, limit):
         )
         peer_seconds, peer = timed(partial(_scores, partial(plain, **case.settings, seed=0), case))
         gap = abs(roc_auc_score(case.y_test, ours) - roc_auc_score(case.y_test, peer))
-        note = "AUC " + require_agreement(f"{work} on {case}", gap, limit)
+        note = "AUC " + agreement(gap, limit)
         yield Timing(work, str(case), seconds, "SVC", peer_seconds, note)
 
 
@@ -125,7 +125,7 @@ def grids(seed):
         seconds, peer_seconds = timed(fit)[0], timed(partial(peer.fit, case.X, case.y))[0]
         chosen = peer.cv_results_["params"].index(decider.best_params_)
         gap = peer.best_score_ - peer.cv_results_["mean_test_score"][chosen]
-        note = "the choice's G-mean " + require_agreement(f"grid on {case}", gap, 0.02)
+        note = "the choice's G-mean " + agreement(gap, 0.02)
         yield Timing("grid", str(case), seconds, "GridSearchCV", peer_seconds, note)
 
 

@@ -23,6 +23,10 @@ _MIN_BLOCK_ROWS = 1024  # whatever `cache_size` is: smaller blocks need too many
 _STRIP_ROWS = 192  # of a symmetric block; fewer would pass over the columns too often
 _LARGEST_VALUE = 1e100  # sums of squares of larger ones overflow
 
+# glibc hands a freed array back to the system unless it has seen a larger one freed (up to 32 MiB).
+# Without this, each fit of a thousand rows spends most of its time getting the same pages again.
+np.empty(30 << 20, np.uint8)
+
 
 class Gram:
     """The kernel among the rows of `X`, in float32 until `use_float64` is called.
