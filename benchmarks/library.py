@@ -110,19 +110,19 @@ def searches_and_ensembles(seed):
 
 
 def grids(seed):
-    """The search and refit that a config's `grid` asks for. The peer uses every core."""
+    """The search and refit that a config's `grid` asks for. One core each, as in a job."""
     method = Method("grid", "grid", "ccsvm.WeightedSVC", {"class_weight": "balanced"}, grid=_GRID)
     protocol = read_project_yaml("config/config.yaml")["protocol"] | {"scaling": "none"}
     folds = StratifiedKFold(method.grid_folds, shuffle=True, random_state=seed)
     scoring = make_scorer(_gmean)
-    peer = GridSearchCV(SVC(class_weight="balanced"), _GRID, scoring=scoring, cv=folds, n_jobs=-1)
-    for number, case in enumerate(_ensemble_cases(seed)):
+    peer = GridSearchCV(SVC(class_weight="balanced"), _GRID, scoring=scoring, cv=folds)
+    for case in _ensemble_cases(seed):
         decider = make_decider(method, protocol, Goal(), seed)
         fit = partial(decider.fit_dataset, Dataset(pd.DataFrame(case.X).add_prefix("x"), case.y))
-        fit()
-        if not number:
-            peer.fit(case.X, case.y)  # starts its workers
-        seconds, peer_seconds = timed(fit)[0], timed(partial(peer.fit, case.X, case.y))[0]
+        fit()  # compiles what it needs
+        with ccsvm.limit_threads(1):
+            seconds = timed(fit)[0]
+        peer_seconds = timed(partial(peer.fit, case.X, case.y))[0]
         chosen = peer.cv_results_["params"].index(decider.best_params_)
         gap = peer.best_score_ - peer.cv_results_["mean_test_score"][chosen]
         note = "the choice's G-mean " + agreement(gap, 0.02)

@@ -242,7 +242,7 @@ class SingleSVM(KernelClassifier):
         order = sorted(range(len(Cs)), key=lambda k: 1.0 if Cs[k] == "auto" else Cs[k])
         dual = model._dual(problem)
         path = model._bounds(problem, [Cs[k] for k in order], **more)
-        model._keep(problem, [dual.solve(bounds).solution() for bounds in path])
+        model._keep(problem, [dual.solve(bounds, confirm=False).solution() for bounds in path])
         return model._margins(scoring_data(model, X_test)).T[np.argsort(order)]
 
     def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:

@@ -40,7 +40,9 @@ class WeightedSVC(SingleSVM):
 
     def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:
         self.class_weight_, index = np.ones(2), (problem.signs > 0).astype(np.intp)
-        if self.class_weight is not None:
+        if self.class_weight == "balanced":  # compute_class_weight takes longer than a small fit
+            self.class_weight_ = len(index) / (2 * np.bincount(index))
+        elif self.class_weight is not None:
             weights = compute_class_weight(
                 self.class_weight, classes=self.classes_, y=self.classes_[index]
             )
