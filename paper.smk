@@ -21,12 +21,17 @@ for study in STUDIES:
 
     module:
         name: experiment
-        snakefile: "workflow/Snakefile"
-        config: {"study": study}
+        snakefile:
+            "workflow/Snakefile"
+        config:
+            {"study": study}
 
     if study is STUDIES[0]:
+
         use rule * from experiment as experiment*
+
     else:
+
         use rule * from experiment exclude download, provenance as experiment*
 
     if study.name in study.planned:

@@ -11,7 +11,6 @@ dependencies:
   - pyarrow =25.0.0
   - scikit-learn =1.9.1
   - scipy =1.17.1
-  - python-calamine
   - filelock >=3.30
   - jinja2
   - jsonschema
@@ -23,6 +22,8 @@ dependencies:
   - pip:
       # conda-forge's build holds scikit-learn below 1.9.
       - imbalanced-learn==0.14.2
+      # conda-forge's build lags behind.
+      - python-calamine==0.12.0
       # The makers' own builds, which need no CUDA.
       - xgboost==3.2.0 ; sys_platform == 'darwin'
       - xgboost-cpu==3.2.0 ; sys_platform != 'darwin'

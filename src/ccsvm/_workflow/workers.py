@@ -84,6 +84,8 @@ def _start() -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # skips the last collection
+    # First, since conda's build cannot be loaded once the system's OpenSSL or C++ library is.
+    _import("pyarrow")
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
