@@ -249,6 +249,15 @@ def test_a_test_file_is_judged_as_evaluate_judges_it(ccsvm, ship, tmp_path):
     assert "more here than training promised" in facts["verdicts"][-1]
 
 
+def test_under_a_budget_the_saving_is_also_given_over_flagging_none(ccsvm, ship, tmp_path):
+    new = table(2000, 1)
+    shipped = ship(table(600, 0), new, "--cost-fn", 30, "--cost-fp", 1, "--max-flagged", "5%")
+    paid = cost_sensitive_error(new.y == "yes", shipped.prediction == "yes", 30, 1)
+    said = ccsvm("evaluate", tmp_path / "m", tmp_path / "new.csv").out
+    assert f"flagging none it saves {1 - paid / (30 * (new.y == 'yes').mean()):.1%}" in said
+    assert "costs more here than flagging" not in said
+
+
 def test_evaluate_widens_its_intervals_for_groups_and_takes_other_costs(ccsvm, ship, tmp_path):
     ship(table(300, 0), pd.concat([table(200, 1).reset_index(names="case")] * 9))
     command = ["evaluate", tmp_path / "m", tmp_path / "new.csv", "--cost-fn", 4, "--cost-fp", 1]

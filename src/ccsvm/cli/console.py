@@ -72,9 +72,10 @@ def introduce(title: str, task: "Task", advice: Sequence[str] = ()) -> None:
     """Tell what was made of a file that is to be trained on."""
     from ccsvm.tables.text import counted
 
+    title = "standard input" if title == "-" else title
     rows, features = task.data.features.shape
     say(
-        f"{'standard input' if title == '-' else title}: {counted(rows, 'row')}, {int(task.data.y.sum()):,} of them positive "
+        f"{title}: {counted(rows, 'row')}, {int(task.data.y.sum()):,} of them positive "
         f"({task.positive}); {counted(features, 'column')} to learn from"
     )
     notes = [f"{column.name}: {note}" for column in task.columns for note in column.notes]

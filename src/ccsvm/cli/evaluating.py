@@ -11,7 +11,7 @@ from ccsvm.cli.applying import Application
 from ccsvm.cli.configs import checked_options
 from ccsvm.cli.console import print_json, say
 from ccsvm.cli.options import Settings
-from ccsvm.cli.outcomes import MEASURES, measure_text, outcome_facts
+from ccsvm.cli.outcomes import MEASURES, measure_text, outcome_facts, saving_within_budget
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.model import Model
 from ccsvm.decision.storage import load
@@ -46,7 +46,7 @@ def evaluate_file(model_path: Path, file: Path, settings: Settings, as_json: boo
     promise = model.promise and model.promise | dict.fromkeys(
         ["cost_per_row", "savings"] * (options.costs not in ({}, model.costs)), np.nan
     )
-    verdicts = _verdicts(facts, promise, Goal(**model.goal))
+    verdicts = _verdicts(facts, promise, model)
     for remark in application.remarks():
         say(remark)
     if as_json:
@@ -75,14 +75,16 @@ def _group_keys(chunk: Table, options: TableOptions, model: Model) -> pa.Array |
     return pa.array(levels.keys).take(levels.codes)
 
 
-def _verdicts(facts: dict[str, Any], promise: Any, goal: Goal) -> list[str]:
+def _verdicts(facts: dict[str, Any], promise: Any, model: Model) -> list[str]:
     """Where the intervals leave no doubt that the model does worse than it should."""
-    intervals, verdicts = facts["intervals"], []
+    intervals, goal = facts["intervals"], Goal(**model.goal)
+    verdicts = saving_within_budget(model, facts)
+    may_flag_all = not verdicts
     for name, words in goal.limits().items():
         lower, upper = intervals[_LIMITED[name]]
         if lower > getattr(goal, name) if name == "max_flagged" else upper < getattr(goal, name):
             verdicts.append(f"The goal of {words} is missed here.")
-    if intervals["savings"][1] < 0:
+    if may_flag_all and intervals["savings"][1] < 0:
         rule = "all" if facts["cost_flag_all"] < facts["cost_flag_none"] else "none"
         verdicts.append(f"The model costs more here than flagging {rule}.")
     has_promise = promise and not np.isnan(promise["cost_per_row"])

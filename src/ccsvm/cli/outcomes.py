@@ -63,4 +63,13 @@ def promise_sentence(model: Model) -> str:
         text += ", at a cost of {cost_per_row} per row"
     if shown["savings"]:
         text += ", which saves {savings} over the cheaper of flagging all and none"
-    return text.format(**shown) + "."
+    return " ".join([text.format(**shown) + ".", *saving_within_budget(model, model.promise)])
+
+
+def saving_within_budget(model: Model, facts: dict[str, Any]) -> list[str]:
+    """The saving that counts, where the usual yardstick of flagging all would break the budget."""
+    none = facts["cost_flag_none"]
+    if model.goal.get("max_flagged") is None or not (none and facts["cost_flag_all"] < none):
+        return []
+    saving = (none - facts["cost_per_row"]) / abs(none)
+    return [f"The budget rules out flagging all; over flagging none it saves {saving:.1%}."]
