@@ -51,15 +51,14 @@ def plain_fold(name, features, y, train, test, method, seed):
     return name, method.__name__, gmean, roc_auc_score(y[test], scores)
 
 
-def plain_study(names, seed):
-    splitter = StratifiedKFold(5, shuffle=True, random_state=seed)
-    tables = {name: catalogued_table(name) for name in names}
-    largest_first = sorted(tables.items(), key=lambda item: -len(item[1][1]))
+def plain_study(test_rows, seed):
+    """`test_rows` has those of each data set and fold."""
+    tables = {name: catalogued_table(name) for name in test_rows.index.unique("dataset")}
+    folds = [(name, *tables[name], test) for (name, _), test in test_rows.items()]
     results = Parallel(CORES, batch_size=1)(
-        delayed(plain_fold)(name, features, y, train, test, method, seed + split)
-        for name, (features, y) in largest_first
-        for split, (train, test) in enumerate(splitter.split(features, y))
-        for method in plain_methods.METHODS
+        delayed(plain_fold)(name, features, y, np.delete(np.arange(len(y)), test), test, m, seed)
+        for name, features, y, test in sorted(folds, key=lambda fold: -len(fold[2]))
+        for m in plain_methods.METHODS
     )
     return pd.DataFrame(results, columns=["dataset", "method", "gmean", "auc"])
 
@@ -78,9 +77,11 @@ def study(seed):
         yield Timing("nothing to do", "two repeats", snakemake(Path(folder, "whole")))
         seconds = snakemake(Path(folder, "half"), "repeats=1")
         ours = pd.read_csv(Path(folder, "half", "results", "metrics.csv"))
+        tested = pd.read_parquet(Path(folder, "half", "results", "predictions.parquet"))
+    test_rows = tested.groupby(["dataset", "fold"], observed=True).row.unique()
     start = time.perf_counter()
-    plain = plain_study(ours.dataset.unique(), seed)
+    plain = plain_study(test_rows, seed)
     peer_seconds = time.perf_counter() - start
     means = [results.groupby("method").gmean.mean() for results in (ours, plain)]
-    note = "G-mean " + agreement((means[0] - means[1]).abs().max(), 0.04)
+    note = "G-mean " + agreement((means[0] - means[1]).abs().max(), 0.03)
     yield Timing("study", "one repeat", seconds, "plain study", peer_seconds, note)

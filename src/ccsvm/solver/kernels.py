@@ -12,8 +12,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.metrics.pairwise import pairwise_kernels
-from sklearn.utils.extmath import row_norms
 
 from ccsvm.solver import tiles
 from ccsvm.solver.simd import VECTOR_BYTES, lanes, padded
@@ -59,7 +57,8 @@ class Kernel:
         if self.name in _EXPONENTIAL:
             return np.zeros(X.shape[0])
         centre = self.centre(X)
-        squares = row_norms(X if centre is None else X - centre, squared=True)
+        points = X if centre is None else X - centre
+        squares = (points * points).sum(axis=1)
         return (
             squares if self.name == "linear" else (self.gamma * squares + self.coef0) ** self.degree
         )
@@ -159,6 +158,8 @@ class KernelMatrix:
         kernel = self._kernel
         if self._Z is None:
             return self._X[np.ix_(rows, self._columns)]
+        from sklearn.metrics.pairwise import pairwise_kernels  # a second that scoring can spare
+
         settings = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
         values = pairwise_kernels(
             self._X[rows], self._Z, kernel.name, filter_params=True, **settings
