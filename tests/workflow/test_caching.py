@@ -74,7 +74,7 @@ def test_a_users_file_is_followed_by_content(empty):
         os.utime(path, (0, 0))
 
     path = empty.path / "我的 {data} $(file).csv"
-    dataset = {"path": str(path), "target": "label", "cost_fn": 5, "cost_fp": 1}
+    dataset = {"path": str(path), "target": "label", "cost_fn": 5, "cost_fp": 1, "allow": "x"}
     empty.config |= {"datasets": [dataset], "methods": ["cs_svm"]}
     write(shift=0)
     empty.run()

@@ -9,12 +9,13 @@ from ccsvm._workflow.resources import job_size
 from ccsvm.paths import project_root
 
 KEYS = ["dataset", "method", "repeat", "fold"]
+SHIPPED = ["probability", "flagged"]
 
 
 def test_metrics_follow_from_the_predictions(undisturbed):
     predictions = pd.read_parquet(undisturbed.results / "predictions.parquet")
     metrics = pd.read_csv(undisturbed.results / "metrics.csv")
-    assert list(predictions) == [*KEYS, "row", "y_true", "score", "y_pred"]
+    assert list(predictions) == [*KEYS, "row", "y_true", "score", "y_pred", *SHIPPED]
     assert list(metrics)[:6] == [*KEYS, "gmean", "auc"]
     assert len(metrics) == 12
     for key, fold in predictions.groupby(KEYS):

@@ -86,7 +86,9 @@ class Study:
 
     def reads_confidence(self, dataset: str, method: str) -> bool:
         # A user's model computes its own, as it does in `fit`, so that the two agree to the digit.
-        return self.methods[method].reads_confidence and not self.datasets[dataset].files
+        # So does any that picks a threshold, since it is fitted on rows whose copies are merged.
+        shares = self.protocol(dataset)["own_cut"] and not self.datasets[dataset].files
+        return shares and self.methods[method].reads_confidence
 
     def training_jobs(self) -> Iterator[dict[str, Any]]:
         """The wildcards of every training job, in the order of the result files."""
