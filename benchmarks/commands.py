@@ -1,4 +1,4 @@
-"""Time each ccsvm command on a small file and on one a hundred times larger.
+"""Time each ccsvm command on small and large files, with the default method.
 
 python benchmarks/commands.py [COMMAND...]
 """
@@ -11,14 +11,23 @@ import time
 from pathlib import Path
 
 TASK = ["--target", "y"]
-# The rows of the small file, and the arguments for a file.
+COSTS = ["--cost-fn", "10", "--cost-fp", "1"]
+# The sizes of the files, and the arguments for a file.
 COMMANDS = {
-    "inspect": (10_000, lambda file: [file, *TASK]),
-    "curve": (10_000, lambda file: [file, *TASK, "--score", "x0", "--score", "x1"]),
-    "predict": (10_000, lambda file: ["model", file]),
-    "fit": (100, lambda file: [file, *TASK, "--model", f"{file}.model"]),
-    "run": (100, lambda file: [file, *TASK, "--methods", "cs_svm,ccs_svm", "--dir", f"{file}.d"]),
+    "inspect": ((10_000, 1_000_000), lambda file: [file, *TASK]),
+    "curve": ((10_000, 1_000_000), lambda file: [file, *TASK, "--score", "x0", "--score", "x1"]),
+    "predict": ((10_000, 1_000_000), lambda file: ["model", file]),
+    "evaluate": ((10_000, 1_000_000), lambda file: ["model", file]),
+    "fit": ((1_000, 1_000_000), lambda file: [file, *TASK, *COSTS, "--model", f"{file}.model"]),
+    "run": ((1_000, 20_000, 200_000), lambda file: [file, *TASK, *COSTS, "--dir", f"{file}.d"]),
 }
+ONE_ROW = """
+import timeit, pandas, ccsvm
+
+model, row = ccsvm.load("model"), pandas.read_csv("10000.csv", nrows=1)
+times = sorted(timeit.repeat(lambda: model.predict(row), number=1, repeat=201))
+print(f"ccsvm.load(...).predict, one row: {1000 * times[100]:.1f} ms")
+"""
 # In a process of its own, since a child's peak memory starts from its parent's.
 WRITE_TABLE = """
 import sys, numpy, pyarrow, pyarrow.csv
@@ -51,11 +60,12 @@ def measure(*arguments: str) -> str:
 
 def main(names: list[str]) -> None:
     # This also compiles the solver, if it is the first fit since installing.
-    measure("fit", table(1000), *TASK, "--model", "model")
-    print(f"--help: {measure('--help')}")
+    measure("fit", table(10_000), *TASK, *COSTS, "--model", "model")
+    print(f"--help: {measure('--help')}", flush=True)
+    subprocess.run([sys.executable, "-c", ONE_ROW], check=True)
     for name in names:
-        small, arguments = COMMANDS[name]
-        for rows in (small, 100 * small):
+        sizes, arguments = COMMANDS[name]
+        for rows in sizes:
             print(f"{name}, {rows:,} rows: {measure(name, *arguments(table(rows)))}", flush=True)
 
 

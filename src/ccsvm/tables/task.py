@@ -97,7 +97,8 @@ def build_task(table: Table, options: TableOptions) -> Task:
     errors = {name for cost, name in cost_columns.items() if cost in _ERRORS}
     read = {name: read_costs(table, name, name not in errors) for name in cost_columns.values()}
     amounts = {name: values for name, (values, _) in read.items()}
-    allowed = {table.require(name) for name in options.allow}
+    # One list can serve a folder of files, and a slip in it still leaves the leak named.
+    allowed = {table.find(name) for name in options.allow}
     for cost, name in cost_columns.items():
         if cost in _ERRORS:
             _check_cost(table, name, amounts[name], labels.y == _ERRORS[cost], name in allowed)
