@@ -15,33 +15,24 @@ from joblib import Parallel, delayed
 from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.inputs import catalogued_table
+from benchmarks.real_tables import small_sets
 from ccsvm import AutoCostSVC
-from ccsvm._workflow.plan import load_study
-from ccsvm.estimators import auto_search
+from ccsvm.decision.encoder import fit_encoding
+from ccsvm.learners import kernel_ensemble
 from ccsvm.metrics import gmean
-from ccsvm.paths import read_project_yaml
-from ccsvm.tables import make_encoder
 
 
-def first_settings(keep):
-    return "auto_search.FIRST_SETTINGS", list(filter(keep, auto_search.FIRST_SETTINGS))
-
-
-def without_refinement(name):
-    return "auto_search.REFINEMENTS", [r for r in auto_search.REFINEMENTS if name not in r]
+def settings(keep):
+    return "SETTINGS", list(filter(keep, kernel_ensemble.SETTINGS))
 
 
 VARIANTS = {
-    "everything": first_settings(lambda setting: True),
-    "no ranks": first_settings(lambda setting: not setting.ranked),
-    "no feature weights": first_settings(lambda setting: setting.weighting != "relevance"),
-    "no whitening": first_settings(lambda setting: setting.weighting != "whitened"),
-    "no Laplacian kernel": first_settings(lambda setting: setting.kernel == "rbf"),
-    "one kernel width": without_refinement("gamma_factor"),
-    "one cost factor": without_refinement("cost_power"),
-    "no confidence weights": without_refinement("confidence_power"),
-    "the best setting alone": ("auto._MEMBERS", 1),
-    "inner folds drawn once": ("auto._MAX_REPEATS", 1),
+    "everything": settings(lambda setting: True),
+    "no ranks": settings(lambda setting: not setting.ranked),
+    "no feature weights": settings(lambda setting: setting.weighting != "relevance"),
+    "no whitening": settings(lambda setting: setting.weighting != "whitened"),
+    "no Laplacian kernel": settings(lambda setting: setting.kernel == "rbf"),
+    "the best setting alone": ("_MEMBERS", 1),
 }
 
 
@@ -71,16 +62,16 @@ def score(variant, table, task, folder):
     name, value = VARIANTS[variant]
     results = []
     for train, test in StratifiedKFold(shuffle=True, random_state=2).split(features, y):
-        X = make_encoder("standard").fit(features.iloc[train]).transform(features)
+        X = fit_encoding(features.iloc[train], None, "standard", gaps=False)(features)
         X = TABLES[table](X, np.random.default_rng(0))
-        with patch(f"ccsvm.estimators.{name}", value):
+        with patch(f"ccsvm.learners.kernel_ensemble.{name}", value):
             scores = AutoCostSVC().fit(X[train], y[train]).decision_function(X[test])
         results.append(gmean(y[test], scores > 0))
     return {"variant": variant, "table": table, "task": task, "gmean": 100 * np.mean(results)}
 
 
 def main(folder):
-    tasks = load_study(read_project_yaml("config/modern_development.yaml")).datasets
+    tasks = small_sets("modern_development")
     rows = Parallel(-1)(delayed(score)(*job, folder) for job in product(VARIANTS, TABLES, tasks))
     results = pd.DataFrame(rows).set_index(["variant", "table", "task"]).gmean
     changes = results.sub(results["everything"]).groupby(["variant", "table"])

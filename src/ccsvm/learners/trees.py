@@ -22,7 +22,7 @@ _BOOSTING = {
     "reg_alpha": 0.5,
     "min_child_weight": 0.1,
 }
-_RATE, _ROWS_AT_RATE = 0.1, 20_000  # more rows bear longer steps
+_RATE, _ROWS_AT_RATE = 0.08, 50_000  # more rows bear longer steps
 _MOST_ROUNDS, _ROUNDS_PER_LOOK, _PATIENCE = 800, 10, 20
 _LEAST_GAIN, _LEAST_SHARE_GAINED = 0.2, 2e-4  # of the held-out log-likelihood
 _FOREST = {"max_features": 0.4, "min_samples_leaf": 2, "max_depth": 16}
