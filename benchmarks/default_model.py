@@ -195,9 +195,9 @@ def main(folder, record=None):
             data = real_tables.interactions(rows)
             fit(data.features.iloc[:, :7], data.y)(data.features.iloc[:, :7])
     tasks = small_sets("modern_development") + small_sets("modern")
-    jobs = [(table_results, name, Path(folder)) for name in DEVELOPMENT + HELD_OUT]
+    jobs = [(command_results, rows) for rows in (250_000, 1_000_000)]
+    jobs += [(table_results, name, Path(folder)) for name in DEVELOPMENT + HELD_OUT]
     jobs += [(small_results, task, Path(folder)) for task in tasks]
-    jobs += [(command_results, rows) for rows in (250_000, 1_000_000)]
     results = []
     for measure, name, *rest in jobs:
         print(name, file=sys.stderr, flush=True)

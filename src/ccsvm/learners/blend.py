@@ -35,7 +35,7 @@ from ccsvm.solver.threads import one_blas_thread
 from ccsvm.tables.dataset import Dataset
 
 MOST_EXACT_ROWS = 3000
-_SHALLOW, _DEEP = 4, 7
+_SHALLOW, _DEEP = 4, 8
 _TUNED_DEPTHS = (8, 6, 4, 2)
 _PULL = 10.0  # toward the prior weights, in units of log-likelihood
 _LEAST_WEIGHT = 0.05  # that repays a member's time

@@ -65,7 +65,7 @@ class KernelEnsemble(BaseEstimator):
         best = np.argsort(losses, kind="stable")[:_MEMBERS]
         candidates = list(product(settings, _C_VALUES))
         chosen = [candidates[index] for index in best]
-        members = []
+        members: list[Part] = []
         for setting in dict.fromkeys(setting for setting, _ in chosen):
             progress.report(_SEARCH_SHARE + (1 - _SEARCH_SHARE) * len(members) / len(chosen))
             members.append(machines.summed(setting, sorted(C for s, C in chosen if s == setting)))

@@ -25,6 +25,7 @@ _BOOSTING = {
 _RATE, _ROWS_AT_RATE = 0.08, 50_000  # more rows bear longer steps
 _MOST_ROUNDS, _ROUNDS_PER_LOOK, _PATIENCE = 800, 10, 20
 _LEAST_GAIN, _LEAST_SHARE_GAINED = 0.2, 2e-4  # of the held-out log-likelihood
+_VALUES_PER_THREAD = 500_000  # with fewer, threads mostly wait for each other
 _FOREST = {"max_features": 0.4, "min_samples_leaf": 2, "max_depth": 16}
 _FOREST_TREES, _FOREST_MARGIN = 64, 0.01
 
@@ -61,10 +62,10 @@ class _Boosting:
     def __init__(self, settings: dict[str, Any], train: Dataset, test: Any = None) -> None:
         import xgboost  # only these methods pay for its import
 
-        threads, rate = allowed_threads(), float(np.average(train.y, weights=train.weights))
-        rate = float(np.clip(rate, 1e-6, 1 - 1e-6))
+        threads = min(allowed_threads(), 1 + train.features.size // _VALUES_PER_THREAD)
+        rate = float(np.clip(np.average(train.y, weights=train.weights), 1e-6, 1 - 1e-6))
         self._start, self._depth, self._rounds = np.log(rate / (1 - rate)), settings["max_depth"], 0
-        self._rows = [
+        self._rows: list[Any] = [
             xgboost.QuantileDMatrix(train.features, train.y, weight=train.weights, nthread=threads)
         ]
         if test is not None:
