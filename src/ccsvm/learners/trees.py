@@ -18,8 +18,8 @@ from ccsvm.tables.dataset import Dataset
 _BOOSTING = {
     "objective": "binary:logistic",
     "colsample_bynode": 0.35,
-    "reg_lambda": 5.0,
-    "reg_alpha": 0.5,
+    "reg_lambda": 1.0,
+    "reg_alpha": 0.3,
     "min_child_weight": 0.1,
 }
 _RATE, _ROWS_AT_RATE = 0.08, 50_000  # more rows bear longer steps
