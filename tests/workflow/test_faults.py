@@ -129,7 +129,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(empty, undisturbed, seed):
         return sum(len(names) for _, _, names in os.walk(folder.path))
 
     empty.config["job_per_fold_from_rows"] = 0
-    moment = random.Random(seed).randrange(1, 2 * files(undisturbed))
+    moment = random.Random(seed).randrange(1, 3 * files(undisturbed) // 2)
     with subprocess.Popen(empty.command(), stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and files(empty) < moment:
             time.sleep(0.001)

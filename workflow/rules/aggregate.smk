@@ -1,3 +1,7 @@
+# Snakemake recounts a waiting group's inputs after every job, which takes minutes in a large study.
+HAS_FEW_FITS = sum(1 for _ in study.training_jobs()) <= 500
+
+
 rule aggregate:
     """Collect every fold of every method, and compute the metrics."""
     input:
@@ -13,7 +17,7 @@ rule aggregate:
     log:
         f"{LOGS}/aggregate.log",
     group:
-        "report"
+        "report" if HAS_FEW_FITS else None
     resources:
         mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
     params:
