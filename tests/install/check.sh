@@ -39,7 +39,7 @@ test -s own/results/report.html
 "$ccsvm" fit "$claims" --target fraud --model fraud.ccsvm
 "$ccsvm" predict fraud.ccsvm "$claims" --keep fraud >scores.csv
 test "$(wc -l <scores.csv)" -eq 201
-"$ccsvm" curve scores.csv --target fraud --score probability
+"$ccsvm" curve scores.csv --target fraud --score score
 
 install git "git+file://$root"
 diff -r --exclude __pycache__ "$scratch"/{wheel,git}-env/lib/python*/site-packages/ccsvm
