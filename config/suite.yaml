@@ -32,7 +32,8 @@ protocol:
   threshold_folds: 2
 
 leaderboard:
-  developed_on: [pima, german-numeric, glass, yeast, hypothyroid, satimage, haberman, ionosphere, car, libras, shuttle]
+  developed_on: [pima, german-numeric, glass, yeast, hypothyroid, satimage, haberman, ionosphere, car, libras, shuttle,
+    sleep, bank]
   families:
     SVMs at the paper's constants: [svm, smote, ramoboost, cs_svm, bcs_svm, fsvm, ccs_svm, confidence_only, bcs_svm_margin]
     Plain and weighted SVMs: [svm_tuned, threshold_moving, cs_svm_tuned, fsvm_tuned, ccs_svm_tuned, confidence_only_tuned,
