@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegressionCV
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -55,8 +55,9 @@ def linear_encoder():
 
 
 def logistic(X, y):
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)  # some files are sorted
     search = LogisticRegressionCV(
-        Cs=np.logspace(-3, 2, 6), cv=3, scoring="neg_log_loss", solver="newton-cholesky"
+        Cs=np.logspace(-4, 2, 13), cv=folds, scoring="neg_log_loss", solver="newton-cholesky"
     )
     with warnings.catch_warnings(action="ignore"):
         model = make_pipeline(linear_encoder(), search).fit(X, y)
