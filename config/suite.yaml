@@ -104,7 +104,8 @@ definitions:
     <<: *forest
     label: Balanced bagging
     estimator: imblearn.ensemble.BalancedBaggingClassifier
-    params: {n_estimators: 20, estimator: {estimator: sklearn.tree.DecisionTreeClassifier}}
+    # A bootstrap sample can miss a very rare class, which stops the library.
+    params: {n_estimators: 20, bootstrap: false, estimator: {estimator: sklearn.tree.DecisionTreeClassifier}}
     grid: {max_features: [0.5, 1.0], estimator__min_samples_leaf: [1, 3, 8]}
   easy_ensemble:
     <<: *forest
