@@ -41,6 +41,14 @@ def test_rusboost_survives_the_draws_that_stop_the_library():
     assert 0 < stopped < 6
 
 
+def test_rusboost_survives_a_best_stump_that_is_wrong_on_most_rows():
+    rows = np.arange(100)
+    wide, rare = (rows < 80).astype(float)[:, None], (rows < 10).astype(int)
+    with pytest.raises(ValueError, match="worse than random"):
+        RUSBoostClassifier(random_state=0).fit(wide, rare)
+    assert RedrawnRUSBoost(n_estimators=1, random_state=0).fit(wide, rare).predict(wide)[:10].all()
+
+
 def test_the_pace_moves_from_equal_hardness_per_bin_to_equal_rows():
     hardness = np.array([0.1, 0.1, 0.1, 0.9])
     assert sampling_chances(hardness, 2, 0) == pytest.approx([0.3, 0.3, 0.3, 0.1])

@@ -6,6 +6,7 @@ import numpy as np
 from imblearn.ensemble import RUSBoostClassifier
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import compute_sample_weight
 
 _BOOSTING_ATTEMPTS = 50
 
@@ -30,20 +31,25 @@ class OrUnsampled(BaseEstimator):
 
 
 class RedrawnRUSBoost(RUSBoostClassifier):
-    """imbalanced-learn's RUSBoost, begun again where its first member does not beat chance."""
+    """imbalanced-learn's RUSBoost, begun again where its first member does not beat chance.
+
+    That member is fitted on balanced classes, and can be wrong on most rows whatever the draw. So
+    if new draws do not help, further attempts start with equal weight on each class.
+    """
 
     random_state: Any
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         seed, self.random_state = self.random_state, np.random.RandomState(self.random_state)
+        balanced = compute_sample_weight("balanced", y)
         try:
-            for _ in range(_BOOSTING_ATTEMPTS - 1):
+            for weights in [sample_weight] * _BOOSTING_ATTEMPTS + [balanced] * _BOOSTING_ATTEMPTS:
                 try:
-                    return super().fit(X, y, sample_weight)
+                    return super().fit(X, y, weights)
                 except ValueError as error:
                     if "worse than random" not in str(error):
                         raise
-            return super().fit(X, y, sample_weight)
+            return super().fit(X, y, balanced)
         finally:
             self.random_state = seed
 
