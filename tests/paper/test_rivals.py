@@ -42,11 +42,11 @@ def test_rusboost_survives_the_draws_that_stop_the_library():
 
 
 def test_rusboost_survives_a_best_stump_that_is_wrong_on_most_rows():
-    rows = np.arange(100)
-    wide, rare = (rows < 80).astype(float)[:, None], (rows < 10).astype(int)
+    rows = np.arange(1000)
+    wide, rare = (rows < 800).astype(float)[:, None], (rows < 100).astype(int)
     with pytest.raises(ValueError, match="worse than random"):
         RUSBoostClassifier(random_state=0).fit(wide, rare)
-    assert RedrawnRUSBoost(n_estimators=1, random_state=0).fit(wide, rare).predict(wide)[:10].all()
+    assert RedrawnRUSBoost(n_estimators=1, random_state=0).fit(wide, rare).predict(wide)[:100].all()
 
 
 def test_the_pace_moves_from_equal_hardness_per_bin_to_equal_rows():
