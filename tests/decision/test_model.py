@@ -39,12 +39,11 @@ def rewrite(path, change):
 @pytest.mark.parametrize("path", sorted(SAVED.glob("*.ccsvm")), ids=lambda path: path.stem)
 def test_models_of_every_format_still_decide_alike(path, ccsvm):
     expected = pd.read_csv(path.with_suffix(".csv"))
-    found = pd.read_csv(io.StringIO(ccsvm("predict", path, SAVED / "rows.csv").out))
+    rows = SAVED / ("rows.csv" if "format-1" in path.name else "rows-with-costs.csv")
+    found = pd.read_csv(io.StringIO(ccsvm("predict", path, rows).out))
     np.testing.assert_allclose(found.score, expected.score, atol=1e-4)
     assert found.prediction.tolist() == expected.prediction.tolist()
-    assert library.load(path).predict(pd.read_csv(SAVED / "rows.csv")).tolist() == list(
-        found.prediction
-    )
+    assert library.load(path).predict(pd.read_csv(rows)).tolist() == list(found.prediction)
     assert "The model predicts" in ccsvm("inspect", path).out
 
 
