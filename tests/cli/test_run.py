@@ -63,6 +63,20 @@ def test_a_date_column_brings_the_advice_to_split_by_time(
     assert "trains on the past" not in ccsvm(*command, "--time", "filed").err
 
 
+def test_a_share_of_positives_that_drifts_brings_it_too(ccsvm, save, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.execv", lambda *_: None)
+    random = np.random.default_rng(0)
+    drifting = random.random(2000) < np.linspace(0.03, 0.3, 2000)
+    for y, advised in (
+        (drifting, True),
+        (random.permutation(drifting), False),
+        (np.sort(drifting), False),
+    ):
+        path = save(pd.DataFrame({"x": random.normal(size=2000), "y": y}))
+        said = ccsvm("run", path, "--target", "y", "--dir", tmp_path).err
+        assert ("--time row trains on the past" in said) == advised
+
+
 def test_few_groups_get_fewer_folds(launched, claims, save):
     path = save(claims.assign(site=np.arange(150) % 4))
     config, _ = launched(path, "--target", "fraud", "--group", "site", "--methods", "svm")

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from ccsvm.decision.drift import has_moved
 from ccsvm.errors import InputError
 from ccsvm.estimators.folds import has_both_classes
 from ccsvm.evaluation.entries import Entry
@@ -47,13 +48,23 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
 
 
 def time_advice(task: Task) -> list[str]:
+    """What a split by time would be for, if the rows look dated and none was asked for."""
     dates = [column.name for column in task.columns if column.kind == "date"]
-    if not dates or task.data.times is not None:
+    y, (first, _, last) = task.data.y, np.array_split(task.data.y, 3)
+    is_sorted = np.count_nonzero(np.diff(y)) < np.bincount(y).min() / 2  # by label, or by group
+    if task.data.times is not None:
+        return []
+    if dates:
+        sign, column = f"Column {dates[0]!r} holds dates", repr(dates[0])
+    elif not is_sorted and has_moved(first.mean(), len(first), last.mean(), len(last), 0):
+        shares = f"{first.mean():.0%} in its first third to {last.mean():.0%} in its last"
+        sign, column = f"The file may be in date order, as the positives go from {shares}", "row"
+    else:
         return []
     return [
-        f"Column {dates[0]!r} holds dates, but the rows were shuffled for validation. If the model "
-        f"will judge later cases, --time {dates[0]!r} trains on the past and tests on the future, "
-        "which shows what change over time costs."
+        f"{sign}, but the rows were shuffled for validation. If the model will judge later cases, "
+        f"--time {column} trains on the past and tests on the future, which shows what change "
+        "over time costs."
     ]
 
 
