@@ -44,7 +44,7 @@ ccs_svm:
 auto:
   label: AutoCostClassifier
   estimator: ccsvm.AutoCostClassifier
-  effort: 15
+  effort: 25
   growth: linear
 auto_svm:
   label: AutoCostSVC
@@ -54,12 +54,12 @@ auto_svm:
 logistic:
   label: Logistic regression
   estimator: ccsvm.learners.TunedLogistic
-  effort: 2
+  effort: 6
   growth: linear
 boosting:
   label: Boosted trees
   estimator: ccsvm.learners.TunedBoosting
-  effort: 8
+  effort: 15
   growth: linear
 
 # CCS-SVM with one ingredient removed or replaced.

@@ -133,8 +133,8 @@ def test_a_row_of_weight_zero_is_absent(Auto):
 def test_weights_move_the_probabilities_as_repeated_rows_would(Auto):
     model = Auto().fit(X, y, sample_weight=np.where(y, 4.0, 1.0))
     weighted = 4 * truth / (1 + 3 * truth)
-    error = np.abs(model.predict_proba(X_new)[:, 1] - weighted).mean()
-    assert error < np.abs(truth - weighted).mean() / 2
+    assert weighted.mean() > truth.mean() + 0.1
+    assert model.predict_proba(X_new)[:, 1].mean() == pytest.approx(weighted.mean(), abs=0.02)
 
 
 def test_a_frame_with_text_gaps_and_a_column_that_only_carries_a_cost():

@@ -83,9 +83,10 @@ def test_a_wrong_setting_is_named(overrides, message):
         check_study(load_study(overrides))
 
 
-def test_the_papers_constants_do_not_reach_a_users_file(tmp_path):
-    (path := tmp_path / "mine.csv").write_text("x,y\n")
-    study = plan_study({"datasets": ["pima", {"path": str(path)}]})
+def test_the_papers_constants_do_not_reach_a_users_file(tmp_path, claims, save, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = save(claims, "mine.csv")
+    study = plan_study({"datasets": ["pima", {"path": str(path), "target": "fraud"}]})
     assert study.train_settings("pima", "svm", "0")["method"]["params"] == {"C": 10, "gamma": 1}
     assert study.train_settings("mine", "svm", "0")["method"]["params"] == {}
     assert str(tmp_path) not in str(study.aggregate_settings())

@@ -108,8 +108,8 @@ def _own(keys: dict[str, Any]) -> Iterator[Entry]:
         safe = _file_safe(title)
         yield Entry(
             *(safe, safe, title, keys.get("family", safe), table_options(keys), Goal.within(keys)),
-            files=files,
-            tests=tests,
+            files=tuple(str(Path(file).absolute()) for file in files),
+            tests=tuple(str(Path(file).absolute()) for file in tests),
             notes=tuple(keys.get("notes", ())),
         )
 
