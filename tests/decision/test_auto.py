@@ -4,6 +4,7 @@ import pytest
 import sklearn
 from scipy.special import expit
 from scipy.stats import norm
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_score
 
 from ccsvm import AutoCostClassifier, AutoCostSVC
@@ -132,7 +133,7 @@ def test_a_row_of_weight_zero_is_absent(Auto):
 
 def test_weights_move_the_probabilities_as_repeated_rows_would(Auto):
     model = Auto().fit(X, y, sample_weight=np.where(y, 4.0, 1.0))
-    weighted = 4 * truth / (1 + 3 * truth)
+    weighted = LogisticRegression().fit(X, y, np.where(y, 4.0, 1.0)).predict_proba(X_new)[:, 1]
     assert weighted.mean() > truth.mean() + 0.1
     assert model.predict_proba(X_new)[:, 1].mean() == pytest.approx(weighted.mean(), abs=0.02)
 

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from ccsvm._workflow.parsed import load_file
 from ccsvm._workflow.plan import plan_study
 from ccsvm.errors import InputError
-from ccsvm.evaluation.artifacts import FIT_SCHEMA, read_arrays, read_parquet, write_arrays
+from ccsvm.evaluation.artifacts import read_arrays, read_fits, write_arrays
 from ccsvm.evaluation.confidence import compute_confidence
 from ccsvm.evaluation.importance import permutation_importance
 from ccsvm.evaluation.loading import load_catalogued
@@ -61,7 +61,7 @@ class Stages:
             compute_confidence(self.task, self.splits, confidence, settings)
         settings = self.study.train_settings(self.base, method, 0)
         train_method(self.task, self.splits, self.fits, settings, confidence)
-        return read_parquet(self.fits, FIT_SCHEMA).to_pylist()[0]
+        return read_fits(self.fits).to_pylist()[0]
 
 
 def test_a_fold_equals_the_same_fit_written_plainly(tmp_path):
@@ -219,7 +219,7 @@ def test_damage_anywhere_in_an_intermediate_is_noticed_or_harmless(tmp_path, art
     def read():
         if artifact == "splits":
             return read_arrays(str(path))
-        return read_parquet(str(path), FIT_SCHEMA).to_pylist()
+        return read_fits(str(path)).to_pylist()
 
     intact, expected = path.read_bytes(), read()
     for position in np.random.default_rng(0).integers(len(intact), size=300):

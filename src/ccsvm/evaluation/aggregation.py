@@ -16,12 +16,11 @@ from ccsvm.decision.costs import mean_stakes, row_weights, true_costs
 from ccsvm.errors import InputError
 from ccsvm.estimators.copies import copy_groups
 from ccsvm.evaluation.artifacts import (
-    FIT_SCHEMA,
     TEST_ROW_FIELDS,
     Arrays,
     read_arrays,
     read_dataset,
-    read_parquet,
+    read_fits,
     write_parquet,
 )
 from ccsvm.evaluation.fold_metrics import fold_metrics
@@ -44,7 +43,7 @@ def aggregate_results(
     settings: dict[str, Any],
 ) -> None:
     """Work files are named <dataset>.npz and <dataset>/<method>/<split>.parquet."""
-    fits = pa.concat_tables(map(_read_fits, trained)).combine_chunks()
+    fits = pa.concat_tables(map(_named_fits, trained)).combine_chunks()
     described = {about["dataset"]: about for about in settings["datasets"]}
     _require_every_fold(fits, described)
     cases, facts, files = {}, {}, {}
@@ -67,8 +66,8 @@ def aggregate_results(
             partial.write_bytes(content)
 
 
-def _read_fits(path: str) -> pa.Table:
-    fits = read_parquet(path, FIT_SCHEMA)
+def _named_fits(path: str) -> pa.Table:
+    fits = read_fits(path)
     for name, value in (("method", Path(path).parts[-2]), ("dataset", Path(path).parts[-3])):
         fits = fits.add_column(0, name, pa.repeat(value, len(fits)))
     return fits

@@ -41,6 +41,8 @@ FIT_SCHEMA = pa.schema(
     }
 )
 
+_LENGTHS = b"lengths"
+
 # What zipfile, NumPy's header parser and Arrow raise on bytes that are not theirs.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -50,6 +52,7 @@ _DAMAGE = (
     OSError,
     RuntimeError,
     SyntaxError,
+    TypeError,
     TokenError,
     ValueError,
 )
@@ -97,9 +100,23 @@ def write_parquet(path: str, table: pa.Table) -> None:
         pq.write_table(table, partial, write_page_checksum=True)
 
 
-def read_parquet(path: str, schema: pa.Schema) -> pa.Table:
+def write_fits(path: str, records: list[dict[str, Any]]) -> None:
+    fits = pa.Table.from_pylist(records, FIT_SCHEMA)
+    write_parquet(path, fits.replace_schema_metadata({_LENGTHS: _lengths(fits)}))
+
+
+def read_fits(path: str) -> pa.Table:
     with _reading(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
-        return file.read(use_threads=False).cast(schema)
+        fits = file.read(use_threads=False).cast(FIT_SCHEMA)
+        if file.metadata.metadata[_LENGTHS] != _lengths(fits):
+            raise ValueError("a list was cut short")
+        return fits.replace_schema_metadata()
+
+
+def _lengths(fits: pa.Table) -> bytes:
+    """Checksums cover a page's values, but not the header that says how many there are."""
+    lists = (column.combine_chunks() for column in fits.columns if pa.types.is_list(column.type))
+    return repr([len(fits), *(len(column.flatten()) for column in lists)]).encode()
 
 
 def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:

@@ -6,7 +6,6 @@ import warnings
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
 
@@ -16,7 +15,7 @@ from ccsvm.decision.goal import Goal
 from ccsvm.decision.methods import Method
 from ccsvm.decision.protocol import make_decider
 from ccsvm.errors import UnmetGoalWarning
-from ccsvm.evaluation.artifacts import FIT_SCHEMA, read_arrays, write_parquet
+from ccsvm.evaluation.artifacts import read_arrays, write_fits
 from ccsvm.evaluation.importance import permutation_importance
 from ccsvm.evaluation.splitting import derive_seed, fold_rows
 from ccsvm.tables.dataset import Dataset
@@ -33,7 +32,7 @@ def train_method(
         | {"row": rows}
         for fold, train, test, rows in fold_rows(task, split, settings)
     ]
-    write_parquet(fits, pa.Table.from_pylist(records, FIT_SCHEMA))
+    write_fits(fits, records)
 
 
 def train_fold(

@@ -77,7 +77,8 @@ class ReportTable:
         return f"{caption}\n\n{self._laid_out(rows, 'pipe')}\n"
 
     def _laid_out(self, rows: Sequence[Row], style: str) -> str:
-        return tabulate(rows[1:], rows[0], style, disable_numparse=True, colalign=self._alignments)
+        aligned = self._alignments if rows[1:] else None  # tabulate 0.9 cannot align no rows
+        return tabulate(rows[1:], rows[0], style, disable_numparse=True, colalign=aligned)
 
     def tex(self, label: str) -> str:
         """A float for each page of rows and block of columns, all with one number.
