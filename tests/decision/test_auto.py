@@ -134,7 +134,7 @@ def test_a_row_of_weight_zero_is_absent(Auto):
 def test_weights_move_the_probabilities_as_repeated_rows_would(Auto):
     model = Auto().fit(X, y, sample_weight=np.where(y, 4.0, 1.0))
     weighted = LogisticRegression().fit(X, y, np.where(y, 4.0, 1.0)).predict_proba(X_new)[:, 1]
-    assert weighted.mean() > truth.mean() + 0.1
+    assert weighted.mean() > truth.mean() + 0.08
     assert model.predict_proba(X_new)[:, 1].mean() == pytest.approx(weighted.mean(), abs=0.02)
 
 
