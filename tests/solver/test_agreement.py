@@ -189,3 +189,15 @@ def test_any_problem_ends_optimal(rows, features, log_c, log_gamma, log_spread, 
     bounds = 10**log_c * random.uniform(0.01, 1, rows)
     model = WeightedSVC(gamma=10**log_gamma).fit(X, y, sample_weight=bounds)
     assert optimality_gap(model, X, y, bounds) <= 1.01e-3
+
+
+@pytest.mark.parametrize(("C", "tol"), [(1, 1e-3), (1000, 1e-3), (1, 1e-8)])
+def test_wide_rows_are_scored_well_within_the_tolerance(C, tol):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(900, 3)) @ random.normal(size=(3, 300)), random.random(900) < 0.3
+    model = WeightedSVC(C=C, tol=tol).fit(X[:600], y[:600])
+    kernel = rbf_kernel(X[600:], model.support_vectors_, gamma=model.gamma_)
+    exact = kernel @ model.dual_coef_[0] + model.intercept_
+    X[600], exact[0] = 1e100 * X[600], model.intercept_[0]
+    np.testing.assert_allclose(model.decision_function(X[600:]), exact, rtol=0, atol=tol / 5)
+    assert model.decision_function(X[700:701]) == model.decision_function(X[600:])[100]

@@ -197,6 +197,7 @@ class KernelClassifier(BinaryClassifier):
         self.gamma_, self.n_iter_ = gram.kernel.gamma, sum(member.steps for member in members)
         if self.kernel == "linear" and gram.centre is not None:
             self.intercept_ = intercepts - self.coef_ @ gram.centre
+        self._single = gram.scores_in_float32(coef, self.tol / 10)
         self._record_convergence(problem.gram.all_converged)
 
     def _members(self) -> Part:
@@ -204,7 +205,7 @@ class KernelClassifier(BinaryClassifier):
         if self.kernel == "linear":
             return Stack(list(map(Linear, self.coef_, self.intercept_.tolist())))
         fitted = self.support_vectors_, self.dual_coef_, self.intercept_
-        settings = int(self.degree), float(self.coef0)
+        settings = int(self.degree), float(self.coef0), self._single
         return KernelExpansion(self.kernel, self.gamma_, *fitted, *settings)
 
     def _voting(self) -> list[Part]:

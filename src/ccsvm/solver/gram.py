@@ -77,6 +77,13 @@ class Gram:
             if not self.magnitudes.max() < _LARGEST_VALUE:
                 raise ValueError("The kernel overflows. Scale the features, or lower gamma.")
 
+    def scores_in_float32(self, coef: np.ndarray, allowed_error: float) -> bool:
+        """Whether float32 would speed up scoring by these solutions, and round it little enough."""
+        if self.kernel.name != "rbf" or self.centre is None or not self._costly:
+            return False
+        rounding = FLOAT32_EPS * np.square(coef * self.magnitudes).sum(axis=1).max() ** 0.5
+        return bool(rounding < allowed_error)
+
     def block(self, rows: np.ndarray) -> np.ndarray:
         """The kernel among `rows`, with padded columns."""
         key = rows.tobytes()

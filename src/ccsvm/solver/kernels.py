@@ -63,8 +63,8 @@ class Kernel:
             squares if self.name == "linear" else (self.gamma * squares + self.coef0) ** self.degree
         )
 
-    def product(self, X: Any, weights: np.ndarray, Z: Any) -> np.ndarray:
-        """`weights @ K(X, Z)` in float64, for a matrix of weights."""
+    def product(self, X: Any, weights: np.ndarray, Z: Any, dtype: Any = np.float64) -> np.ndarray:
+        """`weights @ K(X, Z)` for a matrix of weights, with kernel values in `dtype`."""
         count, centre, rows = Z.shape[0], self.centre(X), np.arange(X.shape[0])
         if self.name == "linear":  # through the weight vectors, with no kernel values
             if centre is None:
@@ -74,19 +74,21 @@ class Kernel:
         step = 4096 if sparse.issparse(Z) else padded(max(512, _PANEL_VALUES // Z.shape[1]))
         for first in range(0, count, step):
             columns = np.arange(first, min(first + step, count))
-            matrix = self.matrix(X, Z, columns, np.float64, centre)
+            matrix = self.matrix(X, Z, columns, dtype, centre)
             part = totals[:, first : first + padded(len(columns))]
             if len(weights) == 1:
                 matrix.add_product(rows, weights[0].copy(), part[0])
             else:
-                _add_products(matrix, weights, part)
+                _add_products(matrix, weights, part, dtype)
         return totals[:, :count]
 
 
-def _add_products(matrix: "KernelMatrix", weights: np.ndarray, totals: np.ndarray) -> None:
+def _add_products(
+    matrix: "KernelMatrix", weights: np.ndarray, totals: np.ndarray, dtype: Any
+) -> None:
     """Compute each kernel value once for all rows of `weights`."""
     count = weights.shape[1]
-    stored = aligned_empty((min(count, _SHARED_ROWS), totals.shape[1]), np.float64)
+    stored = aligned_empty((min(count, _SHARED_ROWS), totals.shape[1]), dtype)
     for first in range(0, count, _SHARED_ROWS):
         rows = np.arange(first, min(first + _SHARED_ROWS, count))
         matrix.fill(rows, stored, rows - first)
