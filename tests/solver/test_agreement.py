@@ -201,3 +201,11 @@ def test_wide_rows_are_scored_well_within_the_tolerance(C, tol):
     X[600], exact[0] = 1e100 * X[600], model.intercept_[0]
     np.testing.assert_allclose(model.decision_function(X[600:]), exact, rtol=0, atol=tol / 5)
     assert model.decision_function(X[700:701]) == model.decision_function(X[600:])[100]
+
+
+def test_a_narrow_kernel_on_wide_rows_still_ranks_them():
+    random = np.random.default_rng(0)
+    X, y = random.random((400, 150)), random.random(400) < 0.3
+    model = WeightedSVC(gamma=1).fit(X[:200], y[:200])
+    exact = rbf_kernel(X[200:], model.support_vectors_, gamma=1) @ model.dual_coef_[0]
+    assert np.corrcoef(model.decision_function(X[200:]), exact)[0, 1] > 0.9999

@@ -21,6 +21,9 @@ SMALL_BLOCK_ROWS = 800  # such a block is computed in the time that three workin
 _SHARED_BLOCK_ROWS = 2600  # many fits repay a block for as long as it fits a last-level cache
 _MIN_BLOCK_ROWS = 1024  # whatever `cache_size` is: smaller blocks need too many rounds
 _STRIP_ROWS = 192  # of a symmetric block; fewer would pass over the columns too often
+# Past this, two typical rows have a kernel value under e^-6. Scores then differ so little that
+# float32 would tie them.
+_NARROW_MAGNITUDE = 12
 _LARGEST_VALUE = 1e100  # sums of squares of larger ones overflow
 
 # glibc hands a freed array back to the system unless it has seen a larger one freed (up to 32 MiB).
@@ -80,6 +83,8 @@ class Gram:
     def scores_in_float32(self, coef: np.ndarray, allowed_error: float) -> bool:
         """Whether float32 would speed up scoring by these solutions, and round it little enough."""
         if self.kernel.name != "rbf" or self.centre is None or not self._costly:
+            return False
+        if self.mean_magnitude > _NARROW_MAGNITUDE:
             return False
         rounding = FLOAT32_EPS * np.square(coef * self.magnitudes).sum(axis=1).max() ** 0.5
         return bool(rounding < allowed_error)
