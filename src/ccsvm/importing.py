@@ -4,6 +4,7 @@ import importlib
 import os
 import pkgutil
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ def allow_modules_in(folder: Path) -> None:
     sys.path += [name for name in folders if name not in sys.path]
 
 
+@cache
 def import_object(path: str) -> Any:
     try:
         return pkgutil.resolve_name(path)

@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 import ccsvm
 from benchmarks import plain_methods as plain
 from ccsvm.errors import ConstantModelWarning
-from ccsvm.estimators.neighbours import nearest_others
+from ccsvm.estimators.neighbours import Neighbours
 
 X, y = make_classification(300, 5, weights=[0.8], flip_y=0.05, random_state=1)
 SETTINGS = {"C": 10, "gamma": 0.1}
@@ -182,7 +182,10 @@ def test_ramoboost_balances_each_round_without_truncating_integers():
 def test_neighbours_match_brute_force():
     rows = np.arange(0, len(X), 7)
     expected = np.argsort(cdist(X[rows], X), axis=1)[:, 1:6]
-    np.testing.assert_array_equal(nearest_others(X + 1e4, rows, 5), expected)
+    neighbours = Neighbours(X + 1e4)
+    np.testing.assert_array_equal(neighbours.nearest(np.arange(len(X)), rows, 5), expected)
+    among_few = np.argsort(cdist(X[rows[3:]], X[rows]), axis=1)[:, 1:6]
+    np.testing.assert_array_equal(neighbours.nearest(rows, np.arange(3, len(rows)), 5), among_few)
 
 
 def test_a_cost_matrix_moves_decisions_toward_the_costly_class():

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from ccsvm import ConfidenceCostSVC, WeightedSVC, limit_threads
 from ccsvm.solver.kernels import Kernel
+from ccsvm.solver.products import product
 from ccsvm.solver.threads import allowed_threads, spread
 
 
@@ -29,14 +30,14 @@ def test_limits_from_outside_are_kept():
 def test_work_is_covered_once_by_the_allowed_threads(threads):
     parts = []
     with limit_threads(threads):
-        spread(lambda *part: parts.append(range(*part)), 10, work=1e12)
+        spread(lambda *part: parts.append(range(*part)), 10, work=1e9)
     assert len(parts) == threads
     assert sorted(item for part in parts for item in part) == list(range(10))
 
 
 def test_kernel_values_are_exact_over_the_range_of_exp():
     X = np.linspace(0, 30, 500)[:, None]
-    values = Kernel("rbf", 1.0).product(X[:1], np.ones((1, 1)), X)
+    values = product(Kernel("rbf", 1.0), X[:1], np.ones((1, 1)), X)
     np.testing.assert_allclose(values + 1, rbf_kernel(X[:1], X, gamma=1), rtol=0, atol=1e-14)
 
 

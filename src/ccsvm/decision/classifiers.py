@@ -3,9 +3,9 @@
 import inspect
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -20,9 +20,9 @@ from ccsvm.decision.methods import Method, build_steps
 from ccsvm.decision.rules import choose, shortfall
 from ccsvm.decision.steps import apply_steps
 from ccsvm.errors import ConstantModelWarning
+from ccsvm.estimators.base import gmeans
 from ccsvm.estimators.folds import Split, draw_folds, has_both_classes
 from ccsvm.importing import import_object
-from ccsvm.metrics import gmean
 from ccsvm.metrics._foreign import own_metric
 from ccsvm.scorers.basic import Chain
 from ccsvm.scorers.fitted import Fitted
@@ -112,7 +112,7 @@ class Refitted(BaseEstimator):
         scores, cuts = (np.hstack(parts) for parts in zip(*tried, strict=True))
         ranking: list[Any]
         if by_own_cut and not self.method.objective:
-            ranking = [-_mean_gmean(held_out.y, cut, folds) for cut in cuts]
+            ranking = (-_mean_gmeans(held_out.y == 1, cuts, folds)).tolist()
         else:
             own_cuts = cuts if by_own_cut else [None] * len(scores)
             ranking = [self._loss(*pair, held_out) for pair in zip(scores, own_cuts, strict=True)]
@@ -180,7 +180,7 @@ class Refitted(BaseEstimator):
     def _prepare(
         self, steps: list[Any], classifier: Any, data: Dataset
     ) -> tuple[list[Any], Dataset, dict[str, Any]]:
-        if not accepts(classifier.fit, "groups"):
+        if not fit_takes(classifier, "groups"):
             data = replace(data, groups=None)  # which spares a sampler the search for origins
         transforms, data = apply_steps(steps, data)
         return transforms, data, self._arguments(classifier, data)
@@ -198,11 +198,11 @@ class Refitted(BaseEstimator):
         if parameters.get("pos_label", 1) is None:
             settings["pos_label"] = 1
         count = parameters.get("cv")
-        if data.times is not None and type(count) is int and not accepts(classifier.fit, "times"):
+        if data.times is not None and type(count) is int and not fit_takes(classifier, "times"):
             settings["cv"] = draw_folds(count, data.y, data.groups, data.times) or count
         if settings:
             classifier.set_params(**settings)
-        return {k: v for k, v in offered.items() if v is not None and accepts(classifier.fit, k)}
+        return {k: v for k, v in offered.items() if v is not None and fit_takes(classifier, k)}
 
 
 class Encoded(BaseEstimator):
@@ -220,11 +220,11 @@ class Encoded(BaseEstimator):
         return fitted._replace(scorer=Chain([encoding, fitted.scorer]))
 
 
-def _mean_gmean(y: np.ndarray, predicted: np.ndarray, folds: list[Split]) -> float:
-    """Over the folds that test both classes; `y` and `predicted` hold them one after another."""
+def _mean_gmeans(y: np.ndarray, cuts: np.ndarray, folds: list[Split]) -> np.ndarray:
+    """Over the folds that test both classes; `y` and each row of `cuts` hold them in turn."""
     parts = np.split(np.arange(len(y)), np.cumsum([len(test) for _, test in folds[:-1]]))
     parts = [rows for rows in parts if has_both_classes(y[rows])] or [np.arange(len(y))]
-    return float(np.mean([gmean(y[rows], predicted[rows].astype(np.int8)) for rows in parts]))
+    return np.mean([gmeans(cuts[:, rows] == y[rows], y[rows]) for rows in parts], axis=0)
 
 
 def encode(data: Dataset, scaling: str, gaps: bool) -> tuple[Any, Dataset]:
@@ -252,5 +252,10 @@ def is_own(classifier: Any) -> bool:
     return type(classifier).__module__.startswith("ccsvm.") and hasattr(classifier, "scorer")
 
 
-def accepts(function: Callable[..., Any], parameter: str) -> bool:
-    return parameter in inspect.signature(function).parameters
+def fit_takes(classifier: Any, parameter: str) -> bool:
+    return parameter in _fit_parameters(classifier.__class__)
+
+
+@cache
+def _fit_parameters(kind: Any) -> Container[str]:
+    return inspect.signature(kind.fit).parameters

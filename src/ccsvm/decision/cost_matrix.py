@@ -14,7 +14,7 @@ from sklearn.utils import Tags, _safe_indexing, check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ccsvm.decision.calibration import calibrate
-from ccsvm.decision.classifiers import accepts, fit_quietly, positive_score
+from ccsvm.decision.classifiers import fit_quietly, fit_takes, positive_score
 from ccsvm.decision.inputs import checked_labels
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.copies import copy_groups
@@ -137,7 +137,7 @@ def _weight_keyword(estimator: Any) -> str | None:
     while hasattr(estimator, "steps"):
         name, estimator = estimator.steps[-1]
         prefix += f"{name}__"
-    if accepts(estimator.fit, "sample_weight"):
+    if fit_takes(estimator, "sample_weight"):
         return (
             "sample_weight" if get_config()["enable_metadata_routing"] else f"{prefix}sample_weight"
         )

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral
 from typing import Any, Self
 
@@ -68,6 +69,11 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
     """A classifier that predicts `classes_[1]` where `decision_function` is above zero."""
 
     classes_: np.ndarray
+
+    @classmethod
+    @cache  # or cloning reads the signature four times, which takes as long as a small fit
+    def _get_param_names(cls) -> list[str]:
+        return super()._get_param_names()
 
     def decision_function(self, X: Any) -> np.ndarray:
         raise NotImplementedError
@@ -182,22 +188,21 @@ class KernelClassifier(BinaryClassifier):
             check_scalar(self.max_iter, "max_iter", Integral, min_val=-1)
         return Dual(problem.gram, problem.signs, positive_number(self.tol, "tol"), self.max_iter)
 
-    def _keep(self, problem: Problem, members: Sequence[Solution]) -> None:
-        coef = np.array([member.coef for member in members])
-        intercepts = np.array([member.intercept for member in members])
-        gram, support = problem.gram, np.flatnonzero(coef.any(axis=0))
-        support = support[np.argsort(problem.signs[support], kind="stable")]  # by class, like SVC
-        second = np.count_nonzero(problem.signs[support] > 0)
-        self.support_ = problem.rows[support]
-        self.n_support_ = np.array([len(support) - second, second])
+    def _keep(self, problem: Problem, members: Sequence[Solution], confirmed: bool = False) -> None:
+        coefs, intercepts, steps = zip(*members, strict=True)
+        gram, coef, intercepts = problem.gram, np.array(coefs), np.array(intercepts)
+        sums = coef.sum(axis=0)  # a row's coefficients all have the sign of its class
+        first, second = (sums < 0).nonzero()[0], (sums > 0).nonzero()[0]
+        support = np.concatenate([first, second])  # by class, like SVC
+        self.support_, self.n_support_ = problem.rows[support], np.array([len(first), len(second)])
         self.support_vectors_ = (
             np.empty((0, 0)) if self.kernel == "precomputed" else gram.X[support]
         )
-        self.dual_coef_, self.intercept_ = coef[:, support], intercepts
-        self.gamma_, self.n_iter_ = gram.kernel.gamma, sum(member.steps for member in members)
+        self.dual_coef_, self.intercept_ = coef.take(support, axis=1), intercepts
+        self.gamma_, self.n_iter_ = gram.kernel.gamma, sum(steps)
         if self.kernel == "linear" and gram.centre is not None:
             self.intercept_ = intercepts - self.coef_ @ gram.centre
-        self._single = gram.scores_in_float32(coef, self.tol / 10)
+        self._single = gram.scores_in_float32(coef if confirmed else None, self.tol)
         self._record_convergence(problem.gram.all_converged)
 
     def _members(self) -> Part:
@@ -253,7 +258,7 @@ class SingleSVM(KernelClassifier):
     def _fit(self, problem: Problem, **more: Any) -> Self:
         [bounds] = self._bounds(problem, [self.C], **more)
         dual = self._dual(problem).solve(bounds)
-        self._keep(problem, [dual.solution()])
+        self._keep(problem, [dual.solution()], confirmed=True)
         self._warn_if_constant(dual.scores(), stacklevel=4)
         return self
 

@@ -8,6 +8,7 @@ from sklearn.utils import check_X_y
 from ccsvm.estimators.base import take_rows
 from ccsvm.estimators.validation import ARRAY_FORMAT, compact, make_kernel
 from ccsvm.solver.kernels import Kernel
+from ccsvm.solver.products import product
 
 _SLACK = 1e-6  # keeps the farthest row's confidence above zero
 _NO_DISTANCE = 1e-9
@@ -42,7 +43,7 @@ def class_distances(
         rows = (y == label).nonzero()[0]
         members, masks = take_rows(X, rows, kernel.name), parts[:, rows]
         shares = masks / masks.sum(axis=1, keepdims=True)
-        to_centre = kernel.product(members, shares, members)
+        to_centre = product(kernel, members, shares, members)
         centre_norms = (shares * to_centre).sum(axis=1, keepdims=True)
         squares = kernel.diagonal(members) - 2 * to_centre + centre_norms
         distances[:, rows] = np.sqrt(np.maximum(squares, 0))

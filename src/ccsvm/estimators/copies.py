@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+_SHORT_ROWS = 10_000  # such a column takes longer to get out of a frame than to hash
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-spread bits
 
 
@@ -53,6 +54,8 @@ def _columns(X: Any) -> Iterator[np.ndarray]:
     """Each column as integers that are equal where its cells are."""
     if sparse.issparse(X):  # two projections tell sparse rows apart, with no dense copy
         X = X @ np.random.default_rng(0).normal(size=(X.shape[1], 2))
+    if hasattr(X, "iloc") and len(X) < _SHORT_ROWS and set(X.dtypes) == {np.dtype(float)}:
+        X = X.to_numpy()
     for column in (
         (column for _, column in X.items()) if hasattr(X, "iloc") else X.reshape(len(X), -1).T
     ):

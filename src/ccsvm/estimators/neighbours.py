@@ -5,28 +5,34 @@ from typing import Any
 import numpy as np
 
 from ccsvm.solver.compiling import compiled
-from ccsvm.solver.kernels import Kernel, aligned_empty
+from ccsvm.solver.kernels import Kernel
+from ccsvm.solver.matrices import aligned_empty, points_of
 from ccsvm.solver.simd import padded
 
-_BATCH_VALUES = 1 << 18
+_BATCH_VALUES = 1 << 17  # so that the products are still in the processor's cache when compared
+_MIN_BATCH_ROWS = 48  # which share the cost of reading all others once
 
 
-def nearest_others(X: Any, rows: np.ndarray, count: int) -> np.ndarray:
-    """For each of `rows`, the `count` nearest other rows of X, or all if there are fewer."""
-    size, kernel = X.shape[0], Kernel("linear", 1.0)
-    matrix = kernel.matrix(X, X, np.arange(size), np.float64, kernel.centre(X))
-    half_norms = matrix.magnitudes() / 2  # of a linear kernel, the squared norms
-    nearest = np.zeros((len(rows), min(count, size - 1)), np.intp)
-    step = min(len(rows), max(48, _BATCH_VALUES // size))
-    products, distances = (
-        aligned_empty((step, padded(size)), np.float64),
-        np.empty(nearest.shape[1]),
-    )
-    for first in range(0, len(rows) if nearest.size else 0, step):
-        batch = rows[first : first + step]
-        matrix.fill(batch, products, np.arange(len(batch)))
-        _select(products, half_norms, batch, distances, nearest[first : first + step])
-    return nearest
+class Neighbours:
+    """Distances among the rows of X."""
+
+    def __init__(self, X: Any) -> None:
+        kernel = Kernel("linear", 1.0)
+        self._points = points_of(kernel, X, np.arange(X.shape[0]), np.float64, kernel.centre(X))
+        self._half_norms = self._points.magnitudes() / 2  # of a linear kernel, the squared norms
+
+    def nearest(self, pool: np.ndarray, places: np.ndarray, count: int) -> np.ndarray:
+        """For each of `pool[places]`, the places of the `count` nearest other rows in `pool`."""
+        matrix, half_norms = self._points.against(self._points, pool), self._half_norms[pool]
+        nearest = np.zeros((len(places), min(count, len(pool) - 1)), np.intp)
+        step = min(len(places), max(_MIN_BATCH_ROWS, _BATCH_VALUES // len(pool)))
+        products = aligned_empty((step, padded(len(pool))), np.float64)
+        distances = np.empty(nearest.shape[1])
+        for first in range(0, len(places) if nearest.size else 0, step):
+            batch = places[first : first + step]
+            matrix.fill(pool[batch], products, np.arange(len(batch)))
+            _select(products, half_norms, batch, distances, nearest[first : first + step])
+        return nearest
 
 
 @compiled

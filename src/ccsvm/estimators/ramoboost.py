@@ -6,18 +6,26 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.base import BinaryClassifier
 from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, vote_for
-from ccsvm.estimators.neighbours import nearest_others
-from ccsvm.estimators.validation import make_kernel, positive_number, scoring_data, training_data
+from ccsvm.estimators.oversampling import RankedOversampler
+from ccsvm.estimators.validation import (
+    compact,
+    make_kernel,
+    positive_number,
+    scoring_data,
+    training_data,
+)
 from ccsvm.estimators.weighted import WeightedSVC
 from ccsvm.scorers.basic import Ballot, Chain, Linear, Stack
+from ccsvm.scorers.kernel import KernelExpansion
 from ccsvm.scorers.part import Part
+
+_TEAM_SIZE = 20  # members that are scored together; their coefficients take its square in memory
 
 
 class RAMOBoostClassifier(BinaryClassifier):
@@ -60,13 +68,19 @@ class RAMOBoostClassifier(BinaryClassifier):
         X, second = training_data(self, X, y)
         minority, random = self._find_minority(second), generator(self.random_state)
         self.gamma_ = make_kernel(X, "rbf", self.gamma).gamma
-        ranks, weights = self._ranks(X, minority), np.ones(len(second))
-        members = []
+        sampler = RankedOversampler(
+            X,
+            minority,
+            positive_number(self.k_rank, "k_rank", Integral),
+            positive_number(self.k_neighbors, "k_neighbors", Integral),
+            positive_number(self.alpha, "alpha"),
+        )
+        signs, weights, members = np.where(second, 1.0, -1.0), np.ones(len(second)), []
         for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
             if has_both_classes(counts, minority):
-                member, leaning = self._round(X, second, minority, counts, ranks, random)
-                right = (1 + np.where(second, leaning, -leaning)) / 2
+                member, leaning = self._round(sampler, second, counts, random)
+                right = (1 + signs * leaning) / 2
                 if (vote := vote_for(1 - right, weights)) > 0:
                     members.append((member, leaning, vote))
                     weights *= np.exp(-vote * right)
@@ -74,81 +88,49 @@ class RAMOBoostClassifier(BinaryClassifier):
                     continue
             weights[:] = 1
         if not members:  # no draw beat chance, so one member on all rows stands alone
-            counts = np.ones(len(second), int)
-            members = [(*self._round(X, second, minority, counts, ranks, random), 1.0)]
+            members = [(*self._round(sampler, second, np.ones(len(second), int), random), 1.0)]
         self.estimators_, leanings, votes = map(list, zip(*members, strict=True))
         self.estimator_weights_ = np.array(votes)
         self.training_scores_ = np.average(leanings, axis=0, weights=votes)
         self.converged_ = all(getattr(member, "converged_", True) for member in self.estimators_)
+        self._margins = _joint_margins(self.estimators_, X) if self.estimator is None else None
         self._warn_if_constant(self.training_scores_)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The members' weighted mean of `2 * probability - 1`, which rises with `classes_[1]`."""
         X = scoring_data(self, X)
-        if not sparse.issparse(X) and (scorer := self.scorer()) is not None:
-            return scorer(X)
+        if (scorer := self.scorer()) is not None:
+            return scorer(compact(X))
         return self._mean()(np.column_stack([_leaning(member, X) for member in self.estimators_]))
 
     def scorer(self) -> Part | None:
-        """`decision_function` for dense rows, as plain data; None if `estimator` was given."""
-        if self.estimator is not None:
+        """`decision_function` as plain data; None if `estimator` was given."""
+        if self._margins is None:
             return None
-        margins = Stack([member._members() for member in self.estimators_])
-        return Chain([margins, Ballot(hard=False), self._mean()])
+        return Chain([self._margins, Ballot(hard=False), self._mean()])
 
     def _mean(self) -> Linear:
         return Linear(self.estimator_weights_ / self.estimator_weights_.sum())
 
-    def _ranks(self, X: Any, minority: np.ndarray) -> np.ndarray:
-        """Each row's appeal as a seed: zero in the majority, highest where it is surrounded."""
-        nearest = nearest_others(
-            X, minority.nonzero()[0], positive_number(self.k_rank, "k_rank", Integral)
-        )
-        ranks = np.zeros(len(minority))
-        ranks[minority] = expit(
-            positive_number(self.alpha, "alpha") * (~minority[nearest]).sum(axis=1)
-        )
-        return ranks
-
-    def _synthetic(
-        self, X: Any, appeal: np.ndarray, count: int, random: np.random.Generator
-    ) -> Any:
-        drawn = appeal.nonzero()[0]
-        points, uses = X[drawn], random.multinomial(count, appeal[drawn] / appeal.sum())
-        used = uses.nonzero()[0]
-        seeds = used.repeat(uses[used])
-        neighbours = positive_number(self.k_neighbors, "k_neighbors", Integral)
-        if len(drawn) == 1 or not count:
-            return points[seeds]
-        nearest = nearest_others(points, used, neighbours)
-        partners = nearest[used.searchsorted(seeds), random.integers(nearest.shape[1], size=count)]
-        return points[seeds] + (points[partners] - points[seeds]) * random.random((count, 1))
-
     def _round(
         self,
-        X: Any,
+        sampler: RankedOversampler,
         second: np.ndarray,
-        minority: np.ndarray,
         counts: np.ndarray,
-        ranks: np.ndarray,
         random: np.random.Generator,
     ) -> tuple[Any, np.ndarray]:
-        """A member fitted to the balanced draw, and its leaning at each row of X."""
-        gap = max(0, int(counts[~minority].sum() - counts[minority].sum()))
-        parts = [X, self._synthetic(X, ranks * counts, gap, random)]
-        rows = sparse.vstack(parts, format="csr") if sparse.issparse(X) else np.vstack(parts)
-        labels = np.append(second, np.full(gap, second[minority][0]))
-        counts = np.append(counts, np.ones(gap, int))
+        """A member fitted to the balanced draw, and its leaning at each original row."""
+        rows, labels, times = sampler.balanced(second, counts, random)
         if self.estimator is None:
             svm = WeightedSVC(C=self.C, gamma=self.gamma_, tol=self.tol, cache_size=self.cache_size)
-            return svm, np.tanh(svm._fit_draw(rows, labels, counts)[: len(second)])
-        member, drawn = clone(self.estimator), np.arange(len(counts)).repeat(counts)
+            return svm, np.tanh(svm._fit_draw(rows, labels, times)[: len(second)])
+        member, drawn = clone(self.estimator), np.arange(len(times)).repeat(times)
         seeded = [name for name in member.get_params() if name.split("__")[-1] == "random_state"]
         member.set_params(**{name: int(random.integers(2**31)) for name in seeded})
         with warnings.catch_warnings(action="ignore", category=ConstantModelWarning):
             member.fit(rows[drawn], labels[drawn].astype(np.intp))
-        return member, _leaning(member, X)
+        return member, _leaning(member, sampler.X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -162,3 +144,24 @@ def _leaning(member: Any, X: Any) -> np.ndarray:
     if hasattr(member, "predict_proba"):
         return 2 * member.predict_proba(X)[:, 1] - 1
     return np.tanh(member.decision_function(X))
+
+
+def _joint_margins(svms: list[WeightedSVC], X: Any) -> Part:
+    """A column of margins per member, with each row of X among the vectors only once per team."""
+    if sparse.issparse(X):
+        return Stack([svm._members() for svm in svms])
+    return Stack([_team(svms[k : k + _TEAM_SIZE], X) for k in range(0, len(svms), _TEAM_SIZE)])
+
+
+def _team(svms: list[WeightedSVC], X: np.ndarray) -> KernelExpansion:
+    rows = np.concatenate([svm.support_ for svm in svms])
+    owners = np.arange(len(svms)).repeat([len(svm.support_) for svm in svms])
+    # A synthetic row, which stands after those of X, belongs to one member alone.
+    names = np.where(rows < len(X), rows, len(X) + np.arange(len(rows)))
+    _, firsts, columns = np.unique(names, return_index=True, return_inverse=True)
+    coef = np.zeros((len(svms), len(firsts)))
+    coef[owners, columns] = np.concatenate([svm.dual_coef_[0] for svm in svms])
+    vectors = np.concatenate([svm.support_vectors_ for svm in svms])[firsts]
+    intercepts = np.concatenate([svm.intercept_ for svm in svms])
+    single = all(svm._single for svm in svms)
+    return KernelExpansion("rbf", svms[0].gamma_, vectors, coef, intercepts, single=single)

@@ -10,7 +10,8 @@ from ccsvm.scorers.basic import Chain, Linear, Projection, Stack
 from ccsvm.scorers.frames import Pick, Warped
 from ccsvm.scorers.kernel import KernelExpansion
 from ccsvm.scorers.part import Part
-from ccsvm.solver.kernels import Kernel, aligned_empty
+from ccsvm.solver.kernels import Kernel
+from ccsvm.solver.matrices import aligned_empty, points_of
 from ccsvm.solver.simd import padded
 from ccsvm.tables.dataset import Dataset
 
@@ -72,8 +73,9 @@ def _less_one(kernel: Kernel, Z: np.ndarray, landmarks: np.ndarray) -> np.ndarra
     """The kernel's values as the solver and its expansions have them, less 1."""
     count, rows = len(landmarks), np.arange(len(Z))
     values = aligned_empty((len(Z), padded(count)), np.float32)
-    matrix = kernel.matrix(Z, landmarks, np.arange(count), np.float32, kernel.centre(landmarks))
-    matrix.fill(rows, values, rows)
+    frame, columns = (np.float32, kernel.centre(landmarks)), np.arange(count)
+    others = points_of(kernel, landmarks, columns, *frame)
+    points_of(kernel, Z, rows, *frame).against(others, columns).fill(rows, values, rows)
     return values[:, :count]
 
 

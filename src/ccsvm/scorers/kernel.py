@@ -8,8 +8,7 @@ from scipy import sparse
 
 from ccsvm.scorers.part import Part
 from ccsvm.solver.kernels import Kernel
-
-_FAR = 1e15  # kernel widths: the kernel is zero there, and float32 does not yet overflow
+from ccsvm.solver.products import product
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,4 @@ class KernelExpansion(Part, tag="kernel_expansion"):
         rows = X if sparse.issparse(X) else np.ascontiguousarray(X, dtype=np.float64)
         kernel = Kernel(self.kernel, self.gamma, self.degree, self.coef0)
         dtype = np.float32 if self.single and not sparse.issparse(X) else np.float64
-        far = _FAR / self.gamma**0.5
-        if dtype is np.float32 and rows.size and max(rows.max(), -rows.min()) > far:
-            rows = rows.clip(-far, far)
-        return kernel.product(self.vectors, self.coef, rows, dtype).T + self.intercepts
+        return product(kernel, self.vectors, self.coef, rows, dtype).T + self.intercepts

@@ -7,19 +7,15 @@ from ccsvm.solver.compiling import compiled, helper
 _CALL_COST = 200_000  # in the unit of one row of one SMO step
 
 
-def jump_if_overdue(
-    smo_steps: int,
-    block: np.ndarray,
-    residual: np.ndarray,
-    coef: np.ndarray,
-    lower: np.ndarray,
-    upper: np.ndarray,
-) -> bool:
-    """Move toward the free variables' optimum, if that costs less than `smo_steps` already did."""
-    free = ((coef > lower) & (coef < upper)).nonzero()[0]
-    if len(free) < 3 or smo_steps * len(coef) < len(free) ** 3 + _CALL_COST:
+def jump_if_overdue(smo_work: int, block: np.ndarray, state: np.ndarray) -> bool:
+    """Move toward the free variables' optimum, if that costs less than SMO already did."""
+    if smo_work < _CALL_COST:
         return False
-    rows = block[free, : len(coef)].astype(np.float64)
+    residual, coef, lower, upper = state
+    free = ((coef > lower) & (coef < upper)).nonzero()[0]
+    if len(free) < 3 or smo_work < len(free) ** 3 + _CALL_COST:
+        return False
+    rows = block[free].astype(np.float64)
     # Centring changes nothing for steps that sum to zero, and removes the kernel's offset.
     curvature = np.ascontiguousarray(rows[:, free])
     curvature -= curvature.mean(axis=0)

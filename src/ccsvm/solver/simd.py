@@ -25,6 +25,7 @@ if _TARGET_FEATURES is None:
 # Two registers' worth, so that consecutive operations do not wait for each other.
 VECTOR_BYTES = 128 if "+avx512f" in _TARGET_FEATURES.split(",") else 64
 FLOATS, DOUBLES = VECTOR_BYTES // 4, VECTOR_BYTES // 8
+SQUARE = 8  # the side of what `transpose` turns: a register of float32 on AVX2
 _INDEX = ir.IntType(32)
 intrinsic: Callable[..., Any] = extending.intrinsic  # its own hints keep the `typing` argument
 
@@ -210,6 +211,41 @@ def add_to_doubles(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
         builder.store(total, address, align=1)
 
     return types.none(array, types.intp, vector), emit
+
+
+@intrinsic
+def transpose(
+    typing: Any, source: Any, rows: Any, first: Any, column: Any, target: Any, at: Any, stride: Any
+) -> Any:
+    """Write a square of `source[rows[first:], column:]`, turned, to `target` from offset `at`.
+
+    The last of `rows` stands in for those past their end.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        line, half = ir.VectorType(context.get_value_type(source.dtype), SQUARE), SQUARE // 2
+        matrix = context.make_array(source)(context, builder, values[0])
+        numbers = context.make_array(rows)(context, builder, values[1])
+        length, intp = builder.extract_value(matrix.shape, 1), numbers.nitems.type
+        lines = []
+        for k in range(SQUARE):
+            places = builder.add(values[2], intp(k)), builder.sub(numbers.nitems, intp(1))
+            place = builder.select(builder.icmp_signed("<", *places), *places)
+            row = builder.load(builder.gep(numbers.data, [place]))
+            start = values[0], builder.add(builder.mul(row, length), values[3])
+            lines.append(builder.load(_address(context, builder, source, start, line), align=1))
+        zips = [[side + k // 2 + k % 2 * SQUARE for k in range(SQUARE)] for side in (0, half)]
+        for _ in range(SQUARE.bit_length() - 1):  # so many perfect shuffles make a transpose
+            lines = [
+                builder.shuffle_vector(*lines[k::half], ir.VectorType(_INDEX, SQUARE)(order))
+                for k in range(half)
+                for order in zips
+            ]
+        for k, turned in enumerate(lines):
+            start = values[4], builder.add(values[5], builder.mul(values[6], intp(k)))
+            builder.store(turned, _address(context, builder, target, start, line), align=1)
+
+    return types.none(source, rows, types.intp, types.intp, target, types.intp, types.intp), emit
 
 
 @intrinsic

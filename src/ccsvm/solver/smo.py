@@ -5,6 +5,8 @@ The variables are `coef = y * alpha`, between `lower` and `upper` and summing to
 than one that can fall; the gap is how far that is from true.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ccsvm.solver.compiling import compiled
@@ -16,15 +18,49 @@ from ccsvm.solver.simd import (
     load,
     maximum,
     multiply_add,
+    padded,
     store,
     where_greater,
 )
 
 RESIDUAL, COEF, LOWER, UPPER = range(4)  # the rows of a `state`, which has a column per variable
+SCRATCH_ROWS = 5  # that `optimise` needs, as long as those of its block
 FAR = 1e30  # added to a residual to hide a variable that is at its bound
 _MIN_CURVATURE = 1e-12  # libsvm's, for equal rows
 # Any factor below 2 still descends. Stepping past a pair's optimum damps the zigzag between pairs.
 _OVERSHOOT = 1.3
+
+
+class Survey(NamedTuple):
+    gap: float
+    urges: np.ndarray  # how much each variable wants to rise and to fall; infinitely, if it is free
+    top: float  # the largest residual that can rise
+    bottom: float  # the least that can fall
+    intercept: float
+    free: int
+    active: int
+
+
+def survey(state: np.ndarray) -> Survey:
+    found = _survey(state, urges := np.empty((2, state.shape[1])))
+    return Survey(found[0] - found[1], urges, *found)
+
+
+def active_rows(state: np.ndarray) -> np.ndarray:
+    return (state[LOWER] < state[UPPER]).nonzero()[0]
+
+
+def take(state: np.ndarray, rows: np.ndarray, intercept: float) -> np.ndarray:
+    """A state of only these rows. Less the intercept, residuals keep more digits in float32."""
+    _take(part := np.zeros((4, padded(len(rows)))), state, rows, intercept)
+    return part
+
+
+def put(part: np.ndarray, state: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Copy a part's coefficients back. Return the rows that moved, and how far each fell."""
+    moved, falls = np.empty(len(rows), np.intp), np.empty(len(rows))
+    count = _put(part, state, rows, moved, falls)
+    return moved[:count], falls[:count]
 
 
 @compiled
@@ -42,15 +78,10 @@ def set_bounds(state: np.ndarray, bounds: np.ndarray, signs: np.ndarray) -> floa
 
 
 @compiled
-def survey(state: np.ndarray, urges: np.ndarray) -> tuple[float, float, float, int]:
-    """Fill in how much each variable wants to rise and to fall; infinitely, if it is free.
-
-    Returns the largest residual that can rise, the least that can fall, the intercept, and the
-    number of free variables.
-    """
+def _survey(state: np.ndarray, urges: np.ndarray) -> tuple[float, float, float, int, int]:
     size = state.shape[1]
     top = bottom = filled(state, -np.inf)
-    total = count = filled(state, 0)
+    total = count = active = filled(state, 0)
     for k in range(0, size, DOUBLES):
         residual, coef = load(state, RESIDUAL * size + k), load(state, COEF * size + k)
         lower, upper = load(state, LOWER * size + k), load(state, UPPER * size + k)
@@ -61,9 +92,31 @@ def survey(state: np.ndarray, urges: np.ndarray) -> tuple[float, float, float, i
         store(urges, size + k, where_greater(free, 0, np.inf, falling))
         top, bottom = maximum(rising, top), maximum(falling, bottom)
         total, count = multiply_add(free, residual, total), count + free
+        active = active + where_greater(upper, lower, 1, 0)
     most, least, free_count = largest(top), -largest(bottom), int(lane_sum(count))
     intercept = lane_sum(total) / free_count if free_count else (most + least) / 2
-    return most, least, intercept, free_count
+    return most, least, intercept, free_count, int(lane_sum(active))
+
+
+@compiled
+def _take(part: np.ndarray, state: np.ndarray, rows: np.ndarray, intercept: float) -> None:
+    for k in range(rows.size):
+        row = np.uintp(rows[k])
+        part[RESIDUAL, k], part[COEF, k] = state[RESIDUAL, row] - intercept, state[COEF, row]
+        part[LOWER, k], part[UPPER, k] = state[LOWER, row], state[UPPER, row]
+
+
+@compiled
+def _put(
+    part: np.ndarray, state: np.ndarray, rows: np.ndarray, moved: np.ndarray, falls: np.ndarray
+) -> int:
+    count = 0
+    for k in range(rows.size):
+        row = np.uintp(rows[k])
+        fall = state[COEF, row] - part[COEF, k]
+        moved[np.uintp(count)], falls[np.uintp(count)], state[COEF, row] = row, fall, part[COEF, k]
+        count += fall != 0
+    return count
 
 
 @compiled
@@ -81,9 +134,8 @@ def optimise(
     local, no_rise, no_fall = scratch[0], scratch[1], scratch[2]
     diagonal, position = scratch[3], scratch[4]
     for k in range(size):
-        local[k], no_rise[k], no_fall[k], diagonal[k], position[k] = 0, -FAR, FAR, 0, k
-    for k in range(coef.size):
-        local[k], diagonal[k] = residual[k], block[k, k]
+        local[k], position[k] = residual[k], k
+        diagonal[k] = block[k, k] if lower[k] < upper[k] else 0
         no_rise[k] = 0 if coef[k] < upper[k] else -FAR
         no_fall[k] = 0 if coef[k] > lower[k] else FAR
 

@@ -1,5 +1,6 @@
 """How many cores a fit may use, and spreading work over them."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -12,7 +13,8 @@ from itertools import pairwise
 import joblib
 from threadpoolctl import ThreadpoolController
 
-_MIN_WORK_PER_THREAD = 6e6  # multiply-adds; less is done before another thread has woken
+_MIN_WORK_PER_THREAD = 1.2e7  # multiply-adds; less is done before another thread has woken
+_WORK_BETWEEN_SIGNALS = 2e10  # a fraction of a second, after which Ctrl-C is noticed
 _limit: ContextVar[int | None] = ContextVar("ccsvm_threads", default=None)
 
 
@@ -47,15 +49,19 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 def spread(task: Callable[[int, int], None], count: int, work: float) -> None:
     """Call `task(start, stop)` on parts of `range(count)`, in parallel if `work` repays it."""
-    parts = min(count, int(work / _MIN_WORK_PER_THREAD))
-    if parts < 2 or (parts := min(parts, allowed_threads())) < 2:
+    if work < 2 * _MIN_WORK_PER_THREAD:
         task(0, count)
         return
-    own, *others = pairwise(count * part // parts for part in range(parts + 1))
-    pending = [_workers(os.getpid()).submit(task, *part) for part in others]
-    task(*own)
-    for future in pending:
-        future.result()
+    threads = min(int(work / _MIN_WORK_PER_THREAD), allowed_threads())
+    total = min(count, threads * math.ceil(work / threads / _WORK_BETWEEN_SIGNALS))
+    parts = list(pairwise(count * part // total for part in range(total + 1)))
+    with limit_threads(1):  # for tasks that would spread work of their own
+        for first in range(0, total, threads):
+            own, *others = parts[first : first + threads]
+            pending = [_workers(os.getpid()).submit(task, *part) for part in others]
+            task(*own)
+            for future in pending:
+                future.result()
 
 
 @cache
