@@ -1,6 +1,7 @@
 """Time ccsvm beside its peers in one run, check that they agree, and print the ratios."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -8,18 +9,22 @@ from matplotlib.figure import Figure
 from scipy.stats import gmean
 
 from benchmarks import avx2, library, study
+from benchmarks.inputs import FRESH, TUNING
 from benchmarks.timing import DISAGREES
 
-PARTS = {
-    "fits": library.single_fits,
-    "avx2": avx2.single_fits,
-    "ensembles": library.searches_and_ensembles,
-    "grids": library.grids,
-    "curves": library.curves,
-    "start": library.start_up,
-    "memory": library.memory,
-    "study": study.study,
-}
+
+def parts(kinds):
+    """Each takes a seed."""
+    return {
+        "fits": partial(library.single_fits, kinds),
+        "avx2": partial(avx2.single_fits, kinds),
+        "ensembles": partial(library.searches_and_ensembles, kinds),
+        "grids": partial(library.grids, kinds),
+        "curves": library.curves,
+        "start": library.start_up,
+        "memory": library.memory,
+        "study": study.study,
+    }
 
 
 def summarise(timings):
@@ -37,9 +42,9 @@ def summarise(timings):
         yield {"work": work, "against": " or ".join(rows.peer.unique()), "measured": measured}
 
 
-def draw_scaling(timings, path):
+def draw_scaling(timings, kinds, path):
     figure = Figure(figsize=(7, 2.8), layout="constrained")
-    inputs = [f"amounts {rows:,} x 20, C 1" for rows in library.SCALING_ROWS]
+    inputs = [f"{kinds.noisy.__name__} {rows:,} x 20, C 1" for rows in library.SCALING_ROWS]
     for axes, work in zip(figure.subplots(1, 2), ["fit", "decision_function"], strict=True):
         rows = timings[timings.work == work].set_index("input").loc[inputs]
         axes.loglog(
@@ -53,13 +58,14 @@ def draw_scaling(timings, path):
 
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--only", nargs="+", choices=list(parts(FRESH)), default=list(parts(FRESH)))
+    parser.add_argument("--tuning", action="store_true", help="use the inputs that it was tuned on")
     parser.add_argument("--seed", type=int, default=1, help="of the splits and generated inputs")
     parser.add_argument("--plot", type=Path, help="where to draw time against rows")
     options = parser.parse_args()
-    records = []
+    records, kinds = [], TUNING if options.tuning else FRESH
     for part in options.only:
-        for timing in PARTS[part](options.seed):
+        for timing in parts(kinds)[part](options.seed):
             records.append({**vars(timing), "ratio": timing.ratio})
             peer = f", {timing.ratio:.1f}x {timing.peer}" if timing.peer else ""
             print(
@@ -69,7 +75,7 @@ def main():
     timings = pd.DataFrame(records)
     print("", pd.DataFrame(summarise(timings)).to_markdown(index=False), sep="\n")
     if options.plot and "fits" in options.only:
-        draw_scaling(timings, options.plot)
+        draw_scaling(timings, kinds, options.plot)
     if len(apart := timings[timings.note.str.endswith(DISAGREES)]):
         raise SystemExit(f"The results disagree:\n{apart[['work', 'input', 'note']]}")
 

@@ -17,7 +17,7 @@ from sklearn.model_selection import StratifiedKFold
 from benchmarks.inputs import catalogued_table
 from benchmarks.real_tables import small_sets
 from ccsvm import AutoCostSVC
-from ccsvm.decision.encoder import fit_encoding
+from ccsvm.decision.encoder import encode_training
 from ccsvm.learners import kernel_ensemble
 from ccsvm.metrics import gmean
 
@@ -62,7 +62,8 @@ def score(variant, table, task, folder):
     name, value = VARIANTS[variant]
     results = []
     for train, test in StratifiedKFold(shuffle=True, random_state=2).split(features, y):
-        X = fit_encoding(features.iloc[train], None, "standard", gaps=False)(features)
+        encoding, _ = encode_training(features.iloc[train], None, "standard", gaps=False)
+        X = encoding(features)
         X = TABLES[table](X, np.random.default_rng(0))
         with patch(f"ccsvm.learners.kernel_ensemble.{name}", value):
             scores = AutoCostSVC().fit(X[train], y[train]).decision_function(X[test])

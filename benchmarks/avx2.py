@@ -5,7 +5,7 @@ import json
 import sys
 from importlib.metadata import files
 
-from benchmarks import library
+from benchmarks import inputs, library
 from benchmarks.timing import Timing, timed_process
 
 ENVIRONMENT = {
@@ -18,8 +18,9 @@ ENVIRONMENT = {
 _ONEDAL_AVX2 = 4
 
 
-def single_fits(seed):
-    _, printed = timed_process(sys.executable, "-m", __name__, str(seed), **ENVIRONMENT)
+def single_fits(kinds, seed):
+    arguments = "FRESH" if kinds is inputs.FRESH else "TUNING", str(seed)
+    _, printed = timed_process(sys.executable, "-m", __name__, *arguments, **ENVIRONMENT)
     for line in printed.splitlines():
         timing = Timing(**json.loads(line))
         timing.work += " on AVX2"
@@ -42,5 +43,6 @@ def _hold_onedal():
 
 if __name__ == "__main__":
     _hold_onedal()
-    for timing in library.single_fits(int(sys.argv[1]), most_rows=30_000):
+    kinds, seed = getattr(inputs, sys.argv[1]), int(sys.argv[2])
+    for timing in library.single_fits(kinds, seed, most_rows=30_000):
         print(json.dumps(vars(timing)))

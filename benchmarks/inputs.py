@@ -1,12 +1,18 @@
 """Bundled and generated inputs.
 
-The solver was tuned on the bundled sets and on `clusters`, and on none of the other kinds.
+The solver was tuned on the bundled sets, on `clusters` and on the kinds of `TUNING`. Keep those
+of `FRESH` for final figures: profiling on them would spoil them.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.datasets import load_breast_cancer, load_digits
+from scipy.ndimage import gaussian_filter
+from scipy.signal import lfilter
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
@@ -46,10 +52,14 @@ def catalogued_table(task, folder=BUNDLED):
 
 
 def real(name, C, seed):
-    """Two sets that come with scikit-learn: malignant tumours, and the digit 8."""
-    load, minority = {"cancer": (load_breast_cancer, 0), "digits": (load_digits, 8)}[name]
+    """Sets that come with scikit-learn: malignant tumours, the digit 8, and the worst diabetes."""
+    load, is_rare = {
+        "cancer": (load_breast_cancer, lambda labels: labels == 0),
+        "digits": (load_digits, lambda labels: labels == 8),
+        "diabetes": (load_diabetes, _top),
+    }[name]
     X, labels = load(return_X_y=True)
-    return _case(name, X, labels == minority, len(X) // 5, C, seed)
+    return _case(name, X, is_rare(labels), len(X) // 5, C, seed)
 
 
 def generated(kind, rows, features, C, seed):
@@ -92,6 +102,67 @@ def faults(random, rows, features):
     """Sensors that read far too high in a fault. Few rows become support vectors."""
     y = random.random(rows) < _MINORITY_SHARE
     return random.uniform(size=(rows, features)) + np.outer(y, random.uniform(0, 2, features)), y
+
+
+def returns(random, rows, features):
+    """Windows of a series with heavy tails. The risk is in its trend and its last swings."""
+    X = lfilter([1], [1, -0.6], random.standard_t(5, size=(rows, features)))
+    swing = np.abs(np.diff(X[:, -3:])).sum(axis=1)
+    return X, _top(swing - X.mean(axis=1) + random.logistic(size=rows) / 2)
+
+
+def surveys(random, rows, features):
+    """Answers from 1 to 5, which follow four hidden traits."""
+    traits = random.normal(size=(rows, 4))
+    leanings = traits @ random.normal(size=(4, features)) / 2 + random.normal(size=(rows, features))
+    risk = traits[:, 0] * traits[:, 1] + traits[:, 2] + random.normal(size=rows) / 2
+    return np.clip(np.round(3 + leanings), 1, 5), _top(risk)
+
+
+def words(random, rows, features):
+    """Logged word counts of texts that mix eight topics, of which one is sought."""
+    topics = random.gamma(0.5, size=(8, features)) / np.arange(10, features + 10)
+    shares = random.dirichlet(np.full(8, 0.5), rows)
+    counts = random.poisson(features * shares @ (topics / topics.sum(axis=1, keepdims=True)))
+    return np.log1p(counts), _top(shares[:, 0] + random.normal(size=rows) / 20)
+
+
+def parts(random, rows, features):
+    """Measurements of parts, of which the faulty lie on a wide shell. Few are support vectors."""
+    X, y = random.normal(size=(rows, features)), random.random(rows) < _MINORITY_SHARE
+    X[y] *= (features**0.5 + 4) / np.linalg.norm(X[y], axis=1, keepdims=True)
+    return X, y
+
+
+def pictures(random, rows, features):
+    """Blurred square pictures of noise, some with a faint diagonal scratch."""
+    side, y = round(features**0.5), random.random(rows) < _MINORITY_SHARE
+    canvas = random.exponential(size=(rows, side, side)) + 1.5 * y[:, None, None] * np.eye(side)
+    return gaussian_filter(canvas, (0, 0.7, 0.7)).reshape(rows, -1), y
+
+
+class Kinds(NamedTuple):
+    """One kind of input for each role. The first two take C and a seed; the rest are generators."""
+
+    small: Callable
+    images: Callable
+    noisy: Callable
+    easy: Callable
+    discrete: Callable
+    wide: Callable
+
+
+TUNING = Kinds(
+    partial(real, "cancer"), partial(real, "digits"), amounts, faults, categories, spectra
+)
+FRESH = Kinds(
+    partial(real, "diabetes"),
+    partial(generated, pictures, 1438, 64),
+    returns,
+    parts,
+    surveys,
+    words,
+)
 
 
 def _top(risk):

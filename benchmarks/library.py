@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from sklearn.svm import SVC
 
 import ccsvm
 from benchmarks import plain_methods
-from benchmarks.inputs import amounts, categories, faults, generated, real, spectra
+from benchmarks.inputs import amounts, generated
 from benchmarks.timing import Timing, agreement, timed, timed_process
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.methods import Method
@@ -26,34 +27,34 @@ _MAX_SVC_ROWS = 10_000  # beyond this it is far behind intelex
 _GRID = {"C": [0.25, 1, 4, 16, 64, 256], "gamma": [0.002, 0.008, 0.03, 0.125]}
 
 
-def _fit_cases(seed, most_rows):
-    yield real("cancer", 2**15, seed)
-    yield real("digits", 10, seed)
+def _fit_cases(kinds, seed, most_rows):
+    yield kinds.small(2**15, seed)
+    yield kinds.images(10, seed)
     for kind, rows, features, C in [
-        *((amounts, rows, 20, 1) for rows in SCALING_ROWS),
-        (faults, 200, 5, 1),
-        (faults, 1000, 10, 1),
-        (faults, 100_000, 10, 1),
-        (amounts, 1000, 5, 2**15),
-        (amounts, 5000, 10, 100),
-        (categories, 2000, 40, 10),
-        (categories, 6000, 200, 1),
-        (spectra, 500, 2000, 1),
-        (spectra, 3000, 1600, 1),
+        *((kinds.noisy, rows, 20, 1) for rows in SCALING_ROWS),
+        (kinds.easy, 200, 5, 1),
+        (kinds.easy, 1000, 10, 1),
+        (kinds.easy, 100_000, 10, 1),
+        (kinds.noisy, 1000, 5, 2**15),
+        (kinds.noisy, 5000, 10, 100),
+        (kinds.discrete, 2000, 40, 10),
+        (kinds.discrete, 6000, 200, 1),
+        (kinds.wide, 500, 2000, 1),
+        (kinds.wide, 3000, 1600, 1),
     ]:
         if rows <= most_rows:
             yield generated(kind, rows, features, C, seed)
 
 
-def _ensemble_cases(seed):
-    yield real("cancer", 10, seed)
-    yield real("digits", 10, seed)
+def _ensemble_cases(kinds, seed):
+    yield kinds.small(10, seed)
+    yield kinds.images(10, seed)
     for shape in [
-        (amounts, 200, 10, 1),
-        (amounts, 1000, 8, 10),
-        (amounts, 3000, 20, 1),
-        (categories, 1500, 40, 10),
-        (spectra, 1000, 300, 1),
+        (kinds.noisy, 200, 10, 1),
+        (kinds.noisy, 1000, 8, 10),
+        (kinds.noisy, 3000, 20, 1),
+        (kinds.discrete, 1500, 40, 10),
+        (kinds.wide, 1000, 300, 1),
     ]:
         yield generated(*shape, seed)
 
@@ -64,12 +65,12 @@ def _fit_and_score(kind, case):
     return fit_seconds, score_seconds, scores
 
 
-def single_fits(seed, most_rows=np.inf):
+def single_fits(kinds, seed, most_rows=np.inf):
     from sklearnex.svm import SVC as IntelSVC
 
-    for kind in (ccsvm.WeightedSVC, SVC, IntelSVC):
-        _fit_and_score(kind, generated(amounts, 900, 5, 2**13, seed))
-    for case in _fit_cases(seed, most_rows):
+    for kind, C in product((ccsvm.WeightedSVC, SVC, IntelSVC), (1, 2**13)):
+        _fit_and_score(kind, generated(amounts, 900, 5, C, seed))  # compiles for both precisions
+    for case in _fit_cases(kinds, seed, most_rows):
         ours = _fit_and_score(ccsvm.WeightedSVC, case)
         peers = {"intelex": _fit_and_score(IntelSVC, case)}
         if len(case.y) <= _MAX_SVC_ROWS:
@@ -99,8 +100,8 @@ def _scores(fit, case):
     return fit(case.X, case.y)(case.X_test)
 
 
-def searches_and_ensembles(seed):
-    cases = list(_ensemble_cases(seed))
+def searches_and_ensembles(kinds, seed):
+    cases = list(_ensemble_cases(kinds, seed))
     yield from _against_plain("search", ccsvm.ConfidenceCostSVC, plain_methods.ccs_svm, cases, 0.01)
     # The two sides draw different rows, so their AUCs differ as two seeds do.
     yield from _against_plain("BCS-SVM", ccsvm.BoostedCostSVC, plain_methods.bcs_svm, cases, 0.15)
@@ -109,14 +110,14 @@ def searches_and_ensembles(seed):
     )
 
 
-def grids(seed):
+def grids(kinds, seed):
     """The search and refit that a config's `grid` asks for. One core each, as in a job."""
     method = Method("grid", "grid", "ccsvm.WeightedSVC", {"class_weight": "balanced"}, grid=_GRID)
     protocol = read_project_yaml("config/config.yaml")["protocol"] | {"scaling": "none"}
     folds = StratifiedKFold(method.grid_folds, shuffle=True, random_state=seed)
     scoring = make_scorer(_gmean)
     peer = GridSearchCV(SVC(class_weight="balanced"), _GRID, scoring=scoring, cv=folds)
-    for case in _ensemble_cases(seed):
+    for case in _ensemble_cases(kinds, seed):
         decider = make_decider(method, protocol, Goal(), seed)
         fit = partial(decider.fit_dataset, Dataset(pd.DataFrame(case.X).add_prefix("x"), case.y))
         fit()  # compiles what it needs

@@ -52,9 +52,9 @@ def plain_fold(name, features, y, train, test, method, seed):
 
 
 def plain_study(test_rows, seed):
-    """`test_rows` has those of each data set and fold."""
+    """`test_rows` has those of each data set, repeat and fold."""
     tables = {name: catalogued_table(name) for name in test_rows.index.unique("dataset")}
-    folds = [(name, *tables[name], test) for (name, _), test in test_rows.items()]
+    folds = [(name, *tables[name], test) for (name, *_), test in test_rows.items()]
     results = Parallel(CORES, batch_size=1)(
         delayed(plain_fold)(name, features, y, np.delete(np.arange(len(y)), test), test, m, seed)
         for name, features, y, test in sorted(folds, key=lambda fold: -len(fold[2]))
@@ -64,8 +64,6 @@ def plain_study(test_rows, seed):
 
 
 def study(seed):
-    """The whole study is timed alone. The comparison takes one of its two repeats on both sides."""
-
     def snakemake(folder, *settings):
         where = "--snakefile", project_root() / "Snakefile", "--directory", folder
         config = "--config", f"seed={seed}", *settings
@@ -73,15 +71,14 @@ def study(seed):
 
     with tempfile.TemporaryDirectory() as folder:
         snakemake(Path(folder, "warm-up"), "repeats=1", "datasets=[pima]")
-        yield Timing("whole study", "two repeats", snakemake(Path(folder, "whole")))
+        seconds = snakemake(Path(folder, "whole"))
         yield Timing("nothing to do", "two repeats", snakemake(Path(folder, "whole")))
-        seconds = snakemake(Path(folder, "half"), "repeats=1")
-        ours = pd.read_csv(Path(folder, "half", "results", "metrics.csv"))
-        tested = pd.read_parquet(Path(folder, "half", "results", "predictions.parquet"))
-    test_rows = tested.groupby(["dataset", "fold"], observed=True).row.unique()
+        ours = pd.read_csv(Path(folder, "whole", "results", "metrics.csv"))
+        tested = pd.read_parquet(Path(folder, "whole", "results", "predictions.parquet"))
+    test_rows = tested.groupby(["dataset", "repeat", "fold"], observed=True).row.unique()
     start = time.perf_counter()
     plain = plain_study(test_rows, seed)
     peer_seconds = time.perf_counter() - start
     means = [results.groupby("method").gmean.mean() for results in (ours, plain)]
     note = "G-mean " + agreement((means[0] - means[1]).abs().max(), 0.03)
-    yield Timing("study", "one repeat", seconds, "plain study", peer_seconds, note)
+    yield Timing("study", "two repeats", seconds, "plain study", peer_seconds, note)

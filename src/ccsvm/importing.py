@@ -30,3 +30,8 @@ def import_object(path: str) -> Any:
         # `resolve_name` reports a module that fails to import as a missing attribute.
         importlib.import_module(path.rpartition(".")[0])
         raise
+
+
+def names_a_loss(path: str) -> bool:
+    """As in scikit-learn, the name of a metric's function says whether less of it is better."""
+    return path.endswith(("_loss", "_error"))

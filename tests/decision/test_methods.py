@@ -60,6 +60,20 @@ def numbered(rows=60, **fields):
     return Dataset(pd.DataFrame({"x": np.arange(float(rows))}), y, **fields)
 
 
+def test_a_rival_gets_the_weights_of_merged_copies():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(200, 2))
+    y = (X[:, 0] + random.normal(size=200) > 1).astype(np.int8)
+    rows = np.repeat(np.arange(200), np.where(X[:, 1] * y > 0, 5, 1))
+    params = {"C": 1e6, "tol": 1e-10}
+    method = Method("m", "m", "sklearn.linear_model.LogisticRegression", params, scaling="none")
+    decider = make_decider(method, PROTOCOL, Goal(), seed=0)
+    decider.fit_dataset(Dataset(pd.DataFrame(X[rows], columns=["a", "b"]), y[rows]))
+    assert len(decider.held_out_) == 200
+    expected = LogisticRegression(**params).fit(X[rows], y[rows]).coef_
+    np.testing.assert_allclose(decider.trained_.classifier.coef_, expected, atol=1e-3)
+
+
 def test_a_search_scales_inside_every_inner_fold(witnessed):
     fits = witnessed(numbered(), grid={"C": [1, 2]})
     assert [len(fit["X"]) for fit in fits] == [40] * 6 + [60]

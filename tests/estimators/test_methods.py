@@ -179,6 +179,20 @@ def test_ramoboost_balances_each_round_without_truncating_integers():
     assert roc_auc_score(y, model.decision_function(integers)) > 0.9
 
 
+def test_ramoboost_scores_as_its_members_do_one_by_one():
+    model = ccsvm.RAMOBoostClassifier(n_estimators=45, **SETTINGS).fit(X, y)
+    leanings = [
+        np.tanh(
+            rbf_kernel(X + 0.1, svm.support_vectors_, gamma=0.1) @ svm.dual_coef_[0]
+            + svm.intercept_
+        )
+        for svm in model.estimators_
+    ]
+    expected = np.average(leanings, axis=0, weights=model.estimator_weights_)
+    assert len(leanings) > 20  # more than one team
+    np.testing.assert_allclose(model.decision_function(X + 0.1), expected, atol=1e-4)
+
+
 def test_neighbours_match_brute_force():
     rows = np.arange(0, len(X), 7)
     expected = np.argsort(cdist(X[rows], X), axis=1)[:, 1:6]

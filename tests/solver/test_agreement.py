@@ -209,3 +209,22 @@ def test_a_narrow_kernel_on_wide_rows_still_ranks_them():
     model = WeightedSVC(gamma=1).fit(X[:200], y[:200])
     exact = rbf_kernel(X[200:], model.support_vectors_, gamma=1) @ model.dual_coef_[0]
     assert np.corrcoef(model.decision_function(X[200:]), exact)[0, 1] > 0.9999
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_ill_conditioned_problem_ends_closer_than_the_tolerance_asks(seed):
+    X, y = data(1200, seed=seed)
+    weights = np.random.default_rng(0).uniform(0.1, 2, len(y))
+    assert_agrees(X + 0.3, y, weights, atol=2e-3, kernel="poly", gamma="auto")
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize(("rows", "features"), [(700, 40), (1500, 6), (3000, 40), (3000, 150)])
+def test_a_draw_that_leaves_most_rows_idle(rows, features, shared):
+    X, y = data(rows, features)
+    counts = np.random.default_rng(0).poisson(0.6 if rows < 3000 else 1, rows) * 1.0
+    dual = Dual(Gram(Kernel("rbf", 1 / features), X, 200, shared), 2.0 * y - 1, 1e-3)
+    drawn = counts > 0
+    libsvm = SVC(gamma=1 / features, tol=1e-6).fit(X[drawn], y[drawn], counts[drawn])
+    scores = dual.solve(counts, confirm=False).scores()
+    np.testing.assert_allclose(scores, libsvm.decision_function(X), atol=5e-3)

@@ -8,13 +8,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
 from ccsvm.decision import encoder
-from ccsvm.decision.encoder import encode_training, fit_encoding
+from ccsvm.decision.encoder import encode_training
 
 SCALERS = {"unit": MinMaxScaler(), "standard": StandardScaler(), "none": "passthrough"}
 
 
 def plain(frame, scaling):
-    return fit_encoding(frame, None, scaling, gaps=False)
+    return encode_training(frame, None, scaling, gaps=False)[0]
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_only_the_commonest_values_get_a_column():
 
 def test_a_gap_differs_from_the_median_and_from_a_new_value():
     frame = pd.DataFrame({"n": [0, 1, np.nan, 2], "c": pd.Categorical(["a", "b", None, "new"])})
-    encoding = fit_encoding(frame[:3], [0, 1, 1], "none", gaps=True)
+    encoding, _ = encode_training(frame[:3], [0, 1, 1], "none", gaps=True)
     expected = [[0, 1, 0, 0, 0], [1, 0, 1, 0, 0], [0.5, 0, 0, 1, 1], [2, 0, 0, 0, 0]]
     assert encoding(frame).tolist() == expected
 

@@ -104,6 +104,11 @@ def job_threads(wildcards):
     return size(wildcards).threads
 
 
+def job_priority(wildcards):
+    """Long fits go first, or the last one would run alone. What fits wait for has priority 1."""
+    return 1 - 1 / (1 + size(wildcards).seconds)
+
+
 def job_mem_mb(wildcards, attempt):
     return size(wildcards).mem_mb(attempt)
 

@@ -6,6 +6,7 @@ rule confidence:
         confidence=CONFIDENCE,
     log:
         f"{LOGS}/confidence/{{dataset}}/{BLOCK}.log",
+    priority: 1
     group:
         "folds"
     threads: job_threads

@@ -4,6 +4,7 @@ rule download:
         raw=RAW,
     log:
         f"{LOGS}/download/{{origin}}-{{source}}-{{file}}.log",
+    priority: 1
     localrule: True
     run:
         download = download_job(wildcards)

@@ -14,6 +14,7 @@ rule load:
         task=TASK,
     log:
         f"{LOGS}/load/{{dataset}}.log",
+    priority: 1
     localrule: True
     params:
         settings=lambda w: study.load_settings(w.dataset),
@@ -30,6 +31,7 @@ rule split:
         split=SPLIT,
     log:
         f"{LOGS}/split/{{dataset}}/{BLOCK}.log",
+    priority: 1
     group:
         "folds"
     resources:

@@ -6,6 +6,7 @@ rule train:
         fits=FITS,
     log:
         f"{LOGS}/train/{{dataset}}/{{method}}/{BLOCK}.log",
+    priority: job_priority
     group:
         "folds"
     threads: job_threads

@@ -1,9 +1,11 @@
 """Running a stage as a job, with a log that names the cause of a failure."""
 
+import sys
 import traceback
 import warnings
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +39,6 @@ def run_job(
 
 def run_stage(stage: str, log: Path, threads: int, arguments: dict[str, Any]) -> str | None:
     """In a worker: the cause of the failure, or None."""
-    from threadpoolctl import threadpool_limits
-
     from ccsvm.solver.threads import limit_threads  # joblib is slow to import
 
     with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
@@ -46,13 +46,22 @@ def run_stage(stage: str, log: Path, threads: int, arguments: dict[str, Any]) ->
             function = import_object(stage)
             # BLAS sums in another order on more threads; our own threads do not change results.
             # Entering `catch_warnings` shows again what an earlier job has already warned of.
-            with threadpool_limits(1), limit_threads(threads), warnings.catch_warnings():
+            one_thread = _thread_pools(len(sys.modules)).limit(limits=1)
+            with one_thread, limit_threads(threads), warnings.catch_warnings():
                 function(**arguments)
         except Exception as error:
             traceback.print_exc()
             return str(error) if isinstance(error, InputError) else repr(error)
         print("Done.")
     return None
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(module_count: int) -> Any:
+    """Finding them takes longer than many a job, and only an import can add one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def logged_failure(log: str) -> str | None:

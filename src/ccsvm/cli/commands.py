@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ccsvm.cli.options import EVERY_OPTION, TRAINING_OPTIONS, Settings, task_options
+from ccsvm.tables.options import COSTS
 
 _PATH = click.Path(path_type=Path)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -16,7 +17,6 @@ _configfile = click.option(
 _seed = click.option(
     "--seed", type=click.IntRange(0), help="Fixes every random choice. [default: 0]"
 )
-_COSTS = ("cost_fn", "cost_fp", "cost_tp", "cost_tn")
 
 
 class _ForwardingCommand(click.Command):
@@ -186,7 +186,7 @@ def predict(
 @ccsvm.command()
 @click.argument("model", type=_PATH)
 @click.argument("file", type=_PATH)
-@task_options("target", "group", *_COSTS, "encoding")
+@task_options("target", "group", *COSTS, "encoding")
 @_json
 def evaluate(model: Path, file: Path, settings: Settings, as_json: bool) -> None:
     """Count and cost the decisions that MODEL makes on the labelled rows of FILE.

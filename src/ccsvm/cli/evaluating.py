@@ -12,15 +12,13 @@ from ccsvm.cli.configs import checked_options
 from ccsvm.cli.console import print_json, say
 from ccsvm.cli.options import Settings
 from ccsvm.cli.outcomes import MEASURES, measure_text, outcome_facts, saving_within_budget
-from ccsvm.decision.goal import Goal
+from ccsvm.decision.goal import LIMITS, Goal
 from ccsvm.decision.model import Model
 from ccsvm.decision.storage import load
 from ccsvm.tables import Table, TableOptions, read_outcomes
 from ccsvm.tables.dataset import Dataset
 from ccsvm.tables.labels import complete_levels
 from ccsvm.tables.schema import read_costs
-
-_LIMITED = {"max_flagged": "flagged_share", "min_recall": "recall", "min_precision": "precision"}
 
 
 def evaluate_file(model_path: Path, file: Path, settings: Settings, as_json: bool) -> None:
@@ -81,8 +79,8 @@ def _verdicts(facts: dict[str, Any], promise: Any, model: Model) -> list[str]:
     verdicts = saving_within_budget(model, facts)
     may_flag_all = not verdicts
     for name, words in goal.limits().items():
-        lower, upper = intervals[_LIMITED[name]]
-        if lower > getattr(goal, name) if name == "max_flagged" else upper < getattr(goal, name):
+        limit = LIMITS[name]
+        if (limit.shortfall(getattr(goal, name), np.array(intervals[limit.measure])) > 0).all():
             verdicts.append(f"The goal of {words} is missed here.")
     if may_flag_all and intervals["savings"][1] < 0:
         rule = "all" if facts["cost_flag_all"] < facts["cost_flag_none"] else "none"

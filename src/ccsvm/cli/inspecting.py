@@ -60,7 +60,8 @@ def _duplicates(features: pd.DataFrame) -> int:
 
 def _text(file: Path, facts: dict[str, Any]) -> str:
     size = f"{counted(facts['rows'], 'row')} and {counted(facts['features'], 'feature')}"
-    lines = [f"{file}: {facts['format']}", f"{size}, of which {facts['features_used']:,} are used"]
+    used = f"{facts['features_used']:,} {'is' if facts['features_used'] == 1 else 'are'} used"
+    lines = [f"{file}: {facts['format']}", f"{size}, of which {used}"]
     if (positives := facts["positives"]) is not None:
         share = positives / facts["rows"]
         lines.append(f"{counted(positives, 'positive')} ({share:.1%}): {facts['positive']}")

@@ -7,6 +7,7 @@ from scipy.linalg import solve_triangular
 from scipy.optimize import nnls
 from scipy.special import expit
 
+from ccsvm.classes import minority_label, platt_targets
 from ccsvm.decision.parts import Calibration
 
 # Scores that rank no better than chance are flattened, never reversed or tied.
@@ -20,16 +21,13 @@ _NEWTON_STEPS, _CONVERGED = 50, 1e-4
 
 
 def calibrate(scores: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Calibration:
-    """Platt's sigmoid, with bends where the rows show that the log-odds are not linear.
-
-    Platt's targets stop just short of 0 and 1, so that separable scores have a finite slope.
-    """
-    weights, positives = weights / weights.mean(), int(y.sum())
-    targets = np.where(y == 1, (positives + 1) / (positives + 2), 1 / (len(y) - positives + 2))
+    """Platt's sigmoid, with bends where the rows show that the log-odds are not linear."""
+    weights, targets = weights / weights.mean(), platt_targets(y)
     if scores.min() == scores.max():
         share = np.average(targets, weights=weights)
-        return Calibration(scores[0] + np.arange(2.0), np.log(share / (1 - share)) + _rises(2))
-    rare = scores[y == int(2 * positives <= len(y))]
+        ends = np.arange(2.0)
+        return Calibration(scores[0] + ends, np.log(share / (1 - share)) + _LEAST_RISE * ends)
+    rare = scores[y == minority_label(y)]
     best, least = None, np.inf
     for pieces in _PIECES:
         if pieces > 1 and pieces * _ROWS_PER_PIECE > len(rare):
@@ -47,10 +45,6 @@ def shifted(calibration: Calibration, share: float, prevalence: float) -> Calibr
     """The calibration for rows of which `prevalence` are positive, where `share` were."""
     shift = np.log(prevalence / (1 - prevalence) * (1 - share) / share)
     return replace(calibration, log_odds=calibration.log_odds + shift)
-
-
-def _rises(knots: int) -> np.ndarray:
-    return _LEAST_RISE * np.arange(knots)
 
 
 def _fit_pieces(

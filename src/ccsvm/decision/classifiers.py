@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import ParameterGrid
 
 from ccsvm import progress
+from ccsvm.classes import has_both_classes
 from ccsvm.decision.costs import mean_stakes, stakes, varies_by_row
 from ccsvm.decision.encoder import encode_training
 from ccsvm.decision.goal import Goal
@@ -21,8 +22,8 @@ from ccsvm.decision.rules import choose, shortfall
 from ccsvm.decision.steps import apply_steps
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.base import gmeans
-from ccsvm.estimators.folds import Split, draw_folds, has_both_classes
-from ccsvm.importing import import_object
+from ccsvm.estimators.folds import Split, draw_folds
+from ccsvm.importing import import_object, names_a_loss
 from ccsvm.metrics._foreign import own_metric
 from ccsvm.scorers.basic import Chain
 from ccsvm.scorers.fitted import Fitted
@@ -126,7 +127,7 @@ class Refitted(BaseEstimator):
         predicted = (choice.flagged if own_cut is None else own_cut).astype(np.int8)
         metric = import_object(self.method.objective)
         value = own_metric(metric, held_out.y, scores, choice.calibration(scores), predicted)
-        return value if self.method.objective.endswith(("_loss", "_error")) else -value
+        return value if names_a_loss(self.method.objective) else -value
 
     def _try(
         self, candidates: list[dict[str, Any]], train: Dataset, tested: Any, with_cuts: bool
@@ -189,7 +190,7 @@ class Refitted(BaseEstimator):
         """Tell the classifier what it can take of the task: by its parameters, or else in `fit`."""
         parameters = classifier.get_params(deep=False) if hasattr(classifier, "get_params") else {}
         settings: dict[str, Any] = {}
-        offered = {"groups": data.groups, "times": data.times}
+        offered = {"groups": data.groups, "times": data.times, "sample_weight": data.weights}
         if data.costs and "cost_fn" in parameters:
             settings |= zip(("cost_fn", "cost_fp"), mean_stakes(data), strict=True)
         if varies_by_row(data.costs):

@@ -13,12 +13,13 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import Tags, _safe_indexing, check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ccsvm.classes import has_both_classes
 from ccsvm.decision.calibration import calibrate
 from ccsvm.decision.classifiers import fit_quietly, fit_takes, positive_score
 from ccsvm.decision.inputs import checked_labels
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.copies import copy_groups
-from ccsvm.estimators.folds import Split, checked_groups, draw_folds, has_both_classes
+from ccsvm.estimators.folds import Split, checked_groups, draw_folds
 from ccsvm.estimators.validation import row_values
 from ccsvm.estimators.weighted import CostSensitiveSVC
 

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from ccsvm.classes import minority_label
 from ccsvm.decision.costs import Costs, importance, row_weights, stakes, varies_by_row
 from ccsvm.decision.goal import Goal, check_costs
 from ccsvm.decision.inputs import checked_costs, checked_dataset
@@ -66,7 +67,7 @@ class Decider(ClassifierMixin, BaseEstimator):
         they train on. A cost given here has a number per row, and replaces the parameter.
         """
         features, second = self._training_features(X, y)
-        self.minority_class_ = self.classes_[int(2 * second.sum() <= len(second))]
+        self.minority_class_ = self.classes_[minority_label(second)]
         self.pos_label_ = self.minority_class_ if self.pos_label is None else self.pos_label
         if self.pos_label_ not in self.classes_.tolist():
             raise ValueError(f"pos_label={self.pos_label!r} is not in {self.classes_.tolist()}.")

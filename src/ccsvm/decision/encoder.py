@@ -52,17 +52,18 @@ class Encoding(Part, tag="encoding"):
     effects: list[np.ndarray] = field(default_factory=list)
 
     def __call__(self, X: pd.DataFrame) -> np.ndarray:
+        return self.matrix(*_columns(X, self.numbers, self.categories))
+
+    def matrix(self, numbers: np.ndarray, columns: dict[str, pd.Categorical]) -> np.ndarray:
         widths = [1 if len(values) == 2 else len(values) for values in self.values]
         first = start = len(self.numbers)
         last = first + sum(widths) + len(self.gapped)
-        matrix = np.zeros((len(X), last + len(self.rated)))
-        numbers, scaled = _numbers(X, self.numbers), matrix[:, :first]
-        gaps = np.isnan(numbers)
+        matrix = np.zeros((len(numbers), last + len(self.rated)))
+        scaled, gaps = matrix[:, :first], np.isnan(numbers)
         scaled[:] = numbers
         np.copyto(scaled, self.median, where=gaps)
         scaled -= self.offset
         scaled /= self.scale
-        columns = {name: X[name].array for name in self.categories}
         for name, known, width in zip(self.categories, self._places, widths, strict=True):
             places = _places(columns[name], known)
             if len(known) == 2:
@@ -88,8 +89,10 @@ class Encoding(Part, tag="encoding"):
         return [_numbered(values) for values in self.rated_values]
 
 
-def fit_encoding(frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool) -> Encoding:
-    """The encoding for new rows. The training rows themselves need `encode_training`.
+def encode_training(
+    frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool, groups: np.ndarray | None = None
+) -> tuple[Encoding, np.ndarray]:
+    """The encoding for new rows, and the training rows with effects from other groups alone.
 
     Args:
         scaling: numbers go to [0, 1] ("unit"), to [-1, 1] ("symmetric"), to mean 0 and variance 1
@@ -99,16 +102,40 @@ def fit_encoding(frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool) -> En
     """
     kinds = {name: isinstance(kind, pd.CategoricalDtype) for name, kind in frame.dtypes.items()}
     names = [name for name, is_category in kinds.items() if not is_category]
-    categories = [name for name, is_category in kinds.items() if is_category]
-    numbers = _numbers(frame, names)
+    numbers, categories = _columns(frame, names, [name for name in kinds if kinds[name]])
+    encoding = _fit(names, numbers, categories, y, scaling, gaps)
+    matrix = encoding.matrix(numbers, categories)
+    if not encoding.rated:
+        return encoding, matrix
+    units = np.arange(len(frame)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    folds = np.random.default_rng(0).permutation(units.max() + 1)[units] % _FOLDS
+    for index, name in enumerate(encoding.rated, matrix.shape[1] - len(encoding.rated)):
+        codes = _codes(categories[name])
+        size = codes.max() + 1
+        counts, positives = (
+            np.bincount(folds * size + codes, weights, _FOLDS * size).reshape(_FOLDS, size)
+            for weights in (None, y)
+        )
+        others = zip(counts.sum(axis=0) - counts, positives.sum(axis=0) - positives, strict=True)
+        matrix[:, index] = np.array([_effects(*each) for each in others])[folds, codes]
+    return encoding, matrix
+
+
+def _fit(
+    names: list[str],
+    numbers: np.ndarray,
+    categories: dict[str, pd.Categorical],
+    y: Any,
+    scaling: str,
+    gaps: bool,
+) -> Encoding:
     median, missing = _medians(numbers), np.isnan(numbers)
     imputed = np.where(missing, median, numbers) if missing.any() else numbers
     most = _MOST_INDICATORS
     if gaps and categories:
-        most = min(most, max(2, _INDICATOR_CELLS // (len(frame) * len(categories))))
+        most = min(most, max(2, _INDICATOR_CELLS // (len(numbers) * len(categories))))
     values, rated, rated_values, effects = [], [], [], []
-    for name in categories:
-        column = frame[name].array
+    for name, column in categories.items():
         keys, codes = [*column.categories.tolist(), _GAP], _codes(column)
         counts = np.bincount(codes, minlength=len(keys))
         # The column's type may list values that only test rows hold.
@@ -123,36 +150,17 @@ def fit_encoding(frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool) -> En
     gapped = np.flatnonzero(missing.any(axis=0) & gaps).tolist()
     scales = _offset_and_scale(imputed, scaling)
     return Encoding(
-        names, categories, values, median, *scales, scaling, gapped, rated, rated_values, effects
+        names, [*categories], values, median, *scales, scaling, gapped, rated, rated_values, effects
     )
 
 
-def encode_training(
-    frame: pd.DataFrame, y: Any, scaling: str, *, gaps: bool, groups: np.ndarray | None = None
-) -> tuple[Encoding, np.ndarray]:
-    """The encoding, and the training rows with effects that their own group had no part in."""
-    encoding = fit_encoding(frame, y, scaling, gaps=gaps)
-    matrix = encoding(frame)
-    if not encoding.rated:
-        return encoding, matrix
-    units = np.arange(len(frame)) if groups is None else np.unique(groups, return_inverse=True)[1]
-    folds = np.random.default_rng(0).permutation(units.max() + 1)[units] % _FOLDS
-    for index, name in enumerate(encoding.rated, matrix.shape[1] - len(encoding.rated)):
-        codes = _codes(frame[name].array)
-        size = codes.max() + 1
-        counts, positives = (
-            np.bincount(folds * size + codes, weights, _FOLDS * size).reshape(_FOLDS, size)
-            for weights in (None, y)
-        )
-        others = zip(counts.sum(axis=0) - counts, positives.sum(axis=0) - positives, strict=True)
-        matrix[:, index] = np.array([_effects(*each) for each in others])[folds, codes]
-    return encoding, matrix
-
-
-def _numbers(frame: pd.DataFrame, names: list[str]) -> np.ndarray:
-    columns = frame if frame.columns.tolist() == names else frame[names]
+def _columns(
+    frame: pd.DataFrame, numbers: list[str], categories: list[str]
+) -> tuple[np.ndarray, dict[str, pd.Categorical]]:
+    chosen = frame if frame.columns.tolist() == numbers else frame[numbers]
     # One memory order, because it decides how sums round.
-    return np.asfortranarray(columns.to_numpy(dtype=np.float64))
+    matrix = np.asfortranarray(chosen.to_numpy(dtype=np.float64))
+    return matrix, {name: frame[name].array for name in categories}
 
 
 def _medians(numbers: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from ccsvm.errors import InputError
 
@@ -12,6 +12,23 @@ _CELLS = {
     "cost_fp": "a false alarm",
     "cost_tp": "a caught positive",
     "cost_tn": "a negative that is passed",
+}
+
+
+class Limit(NamedTuple):
+    measure: str
+    sign: int  # 1 for a floor, -1 for a ceiling
+    words: str
+
+    def shortfall(self, limit: float, measured: Any) -> Any:
+        """How far the measured values miss the limit; below zero where they meet it."""
+        return self.sign * (limit - measured)
+
+
+LIMITS = {
+    "max_flagged": Limit("flagged_share", -1, "at most {} of the rows flagged"),
+    "min_recall": Limit("recall", 1, "a recall of at least {}"),
+    "min_precision": Limit("precision", 1, "a precision of at least {}"),
 }
 
 
@@ -41,13 +58,8 @@ class Goal:
 
     def limits(self) -> dict[str, str]:
         """Each limit that is set, in words."""
-        words = {
-            "max_flagged": "at most {} of the rows flagged",
-            "min_recall": "a recall of at least {}",
-            "min_precision": "a precision of at least {}",
-        }
-        shares = {name: getattr(self, name) for name in words}
-        return {name: words[name].format(_percent(s)) for name, s in shares.items() if s}
+        shares = {name: getattr(self, name) for name in LIMITS}
+        return {name: LIMITS[name].words.format(_percent(s)) for name, s in shares.items() if s}
 
     def sentence(self, costs: Mapping[str, float | str]) -> str:
         """The whole goal, where a cost is a number or the name of a column."""

@@ -8,9 +8,10 @@ import pandas as pd
 from sklearn.utils import assert_all_finite, check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
+from ccsvm.classes import has_both_classes
 from ccsvm.decision.costs import Costs
 from ccsvm.decision.goal import check_costs
-from ccsvm.estimators.folds import checked_groups, has_both_classes
+from ccsvm.estimators.folds import checked_groups
 from ccsvm.estimators.validation import row_values
 from ccsvm.tables.dataset import Dataset
 

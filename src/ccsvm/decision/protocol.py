@@ -48,23 +48,23 @@ def make_decider(
     method = method.with_svm(protocol["svm"])
     *steps, estimator = build_steps(method, seed, {})
     settings: dict[str, Any] = {"cv": protocol["threshold_folds"], "random_state": seed}
-    if hasattr(estimator, "fit") and (steps or method.grid or not isinstance(estimator, Decider)):
+    if isinstance(estimator, Decider) and not (steps or method.grid):
+        learner = estimator.learner()
+        settings = {field.name: getattr(estimator, field.name) for field in fields(Decider)}
+        if isinstance(learner, Encoded):
+            learner.gaps = protocol["gaps"]
+    elif hasattr(estimator, "fit"):
         scaling = method.scaling or protocol["scaling"]
         learner = Refitted(
             method, scaling, protocol["gaps"], goal, protocol["own_cut"], confidence, seed
         )
         settings["cv"] = method.grid_folds if method.grid else settings["cv"]
-    elif isinstance(estimator, Decider):
-        learner = estimator.learner()
-        settings = {field.name: getattr(estimator, field.name) for field in fields(Decider)}
-        if isinstance(learner, Encoded):
-            learner.gaps = protocol["gaps"]
-    elif hasattr(estimator, "fit_scorer") and not (steps or method.grid):
-        learner, settings["cv"] = estimator, settings["cv"] or Decider.cv
-    elif hasattr(estimator, "fit_scorer"):
+    elif not hasattr(estimator, "fit_scorer"):
+        raise InputError(f"{method.estimator} has no fit method")
+    elif steps or method.grid:
         raise InputError(f"{method.estimator} tunes itself, and takes no steps or grid")
     else:
-        raise InputError(f"{method.estimator} has no fit method")
+        learner, settings["cv"] = estimator, settings["cv"] or Decider.cv
     settings |= {name: share for name, share in vars(goal).items() if share is not None}
     return MethodDecider(method=learner, copies_together=protocol["copies_together"], **settings)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ccsvm.decision.calibration import calibrate, shifted
 from ccsvm.decision.costs import mean_cost, mean_stakes, row_weights, varies_by_row
-from ccsvm.decision.goal import Goal
+from ccsvm.decision.goal import LIMITS, Goal
 from ccsvm.decision.parts import Calibration, Rule, expected_gain, finite
 from ccsvm.tables.dataset import Dataset
 
@@ -95,8 +95,8 @@ class _Cuts:
         wish = int(self._falling.searchsorted(-preferred))
         allowed, unmet = np.ones(len(self.levels), bool), []
         for name, words in goal.limits().items():
-            limit, measure = getattr(goal, name), self._measure(name)
-            margin = limit - measure if name == "max_flagged" else measure - limit
+            limit = getattr(goal, name)
+            margin = -LIMITS[name].shortfall(limit, self._measure(name))
             best = margin[allowed].max()
             if best < -_ROUNDING:
                 unmet.append(f"{words}; the nearest is {limit + best:.1%}")

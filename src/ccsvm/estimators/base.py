@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_scalar
 
+from ccsvm.classes import minority_label
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.validation import (
     compact,
@@ -83,9 +84,8 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         return self._labels(self.decision_function(X))
 
     def _find_minority(self, second: np.ndarray) -> np.ndarray:
-        """The rows of the smaller class, or of the second class if they are equal."""
-        is_second = 2 * np.count_nonzero(second) <= len(second)
-        self.minority_class_ = self.classes_[int(is_second)]
+        is_second = minority_label(second)
+        self.minority_class_ = self.classes_[is_second]
         return second if is_second else ~second
 
     def _labels(self, scores: np.ndarray) -> np.ndarray:

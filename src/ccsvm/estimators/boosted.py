@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from ccsvm.classes import has_both_classes
 from ccsvm.estimators.base import KernelClassifier, Problem, gmeans
-from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, vote_for
+from ccsvm.estimators.boosting import draw_counts, generator, vote_for
 from ccsvm.estimators.validation import one_of, positive_number
 from ccsvm.scorers.basic import Ballot, Chain, Linear
 from ccsvm.scorers.part import Part
@@ -53,17 +54,19 @@ class BoostedCostSVC(KernelClassifier):
         problem = self._problem(X, y, shared=True)
         self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
         bounds = positive_number(self.C, "C") * problem.cost(self.cost_factor_)
-        members = list(self._boost(problem, bounds))
-        if not members:  # no draw beat chance, so the SVM on all rows stands alone
-            dual = self._dual(problem).solve(bounds)
-            members = [(dual.solution(), dual.scores(), 1.0)]
-        solutions, margins, votes = zip(*members, strict=True)
-        tally, results = np.zeros(len(bounds)), []
-        for scores, vote in zip(margins, votes, strict=True):
+        members, correct, tally, second = [], [], np.zeros(len(bounds)), problem.signs > 0
+        for solution, scores, vote in self._boost(problem, bounds):
+            members.append((solution, scores, vote))
             tally += np.where(scores > 0, vote, -vote)
-            results.append(tally > 0)
-        correct = np.array(results) == (problem.signs > 0)
-        kept = 1 + int(np.argmax(gmeans(correct, problem.minority)))
+            correct.append((tally > 0) == second)
+            if correct[-1].all():
+                break  # no further member could be kept
+        if members:
+            kept = 1 + int(np.argmax(gmeans(np.array(correct), problem.minority)))
+        else:  # no draw beat chance, so the SVM on all rows stands alone
+            dual = self._dual(problem).solve(bounds)
+            members, kept = [(dual.solution(), dual.scores(), 1.0)], 1
+        solutions, margins, votes = zip(*members, strict=True)
         self.estimator_weights_ = np.array(votes[:kept])
         self._keep(problem, solutions[:kept])
         self._warn_if_constant(Chain(self._voting())(np.column_stack(margins[:kept])))
@@ -84,7 +87,7 @@ class BoostedCostSVC(KernelClassifier):
         weights = np.ones(len(bounds))
         for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
-            if has_both_classes(counts, problem.minority):
+            if has_both_classes(problem.minority[counts > 0]):
                 dual = self._dual(problem).solve(bounds * counts, confirm=False)
                 scores = dual.scores()
                 wrong = (scores > 0) != (problem.signs > 0)

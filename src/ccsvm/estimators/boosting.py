@@ -18,10 +18,6 @@ def draw_counts(random: np.random.Generator, weights: np.ndarray) -> np.ndarray:
     return random.multinomial(len(weights), weights / weights.sum())
 
 
-def has_both_classes(counts: np.ndarray, minority: np.ndarray) -> bool:
-    return 0 < counts @ minority < len(counts)
-
-
 def vote_for(errors: np.ndarray, weights: np.ndarray) -> float:
     """`log((1 - error) / error)` for the weighted mean error; zero if no better than chance."""
     error = min(max((errors * weights).sum() / weights.sum(), MIN_ERROR), 0.5)

@@ -9,6 +9,8 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold, check_cv
 from sklearn.utils import check_random_state, check_scalar
 
+from ccsvm.classes import has_both_classes, minority_label
+
 # The numbers of the training rows and of the test rows.
 Split = tuple[np.ndarray, np.ndarray]
 
@@ -58,17 +60,13 @@ def checked_groups(groups: Any, count: int, name: str = "groups") -> np.ndarray:
     return groups
 
 
-def has_both_classes(y: np.ndarray) -> bool:
-    return bool(y.any() and not y.all())
-
-
 def _deal_groups(count: int, y: np.ndarray, groups: Any, random: Any) -> np.ndarray:
     """Each row's fold. Large groups go first, each to the fold with the fewest of its class.
 
     StratifiedGroupKFold does much the same, but takes minutes on a million groups.
     """
     codes = np.unique(groups, return_inverse=True)[1]
-    rare = y if 2 * y.sum() <= len(y) else ~y
+    rare = y == minority_label(y)
     sizes = np.column_stack([np.bincount(codes, side) for side in (~rare, rare)])
     order = np.lexsort([random.permutation(len(sizes)), -sizes[:, 0], -sizes[:, 1]])
     common_load, rare_load, places = [0.0] * count, [0.0] * count, []

@@ -9,9 +9,10 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 
+from ccsvm.classes import has_both_classes
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.estimators.base import BinaryClassifier
-from ccsvm.estimators.boosting import draw_counts, generator, has_both_classes, vote_for
+from ccsvm.estimators.boosting import draw_counts, generator, vote_for
 from ccsvm.estimators.oversampling import RankedOversampler
 from ccsvm.estimators.validation import (
     compact,
@@ -78,7 +79,7 @@ class RAMOBoostClassifier(BinaryClassifier):
         signs, weights, members = np.where(second, 1.0, -1.0), np.ones(len(second)), []
         for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
-            if has_both_classes(counts, minority):
+            if has_both_classes(minority[counts > 0]):
                 member, leaning = self._round(sampler, second, counts, random)
                 right = (1 + signs * leaning) / 2
                 if (vote := vote_for(1 - right, weights)) > 0:

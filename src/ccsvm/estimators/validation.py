@@ -29,7 +29,8 @@ def training_data(estimator: Any, X: Any, y: Any, **options: Any) -> tuple[Any, 
 
 
 def scoring_data(estimator: Any, X: Any, **options: Any) -> Any:
-    check_is_fitted(estimator, "converged_")
+    if not hasattr(estimator, "converged_"):  # asking takes as long as scoring a hundred rows
+        check_is_fitted(estimator, "converged_")
     unnamed = not hasattr(estimator, "feature_names_in_")
     if unnamed and _is_ready(X) and X.shape[1] == estimator.n_features_in_:
         return X

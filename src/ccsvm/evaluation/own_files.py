@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from ccsvm.classes import has_both_classes
 from ccsvm.decision.drift import has_moved
 from ccsvm.errors import InputError
-from ccsvm.estimators.folds import has_both_classes
 from ccsvm.evaluation.entries import Entry
 from ccsvm.files import file_checksum
 from ccsvm.tables import Task, read_task

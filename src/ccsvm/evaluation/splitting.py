@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from ccsvm.classes import has_both_classes
 from ccsvm.errors import InputError
 from ccsvm.estimators.copies import copy_groups
-from ccsvm.estimators.folds import Split, class_units, draw_folds, has_both_classes
+from ccsvm.estimators.folds import Split, class_units, draw_folds
 from ccsvm.evaluation.artifacts import read_arrays, read_dataset, write_arrays
 from ccsvm.paper.noise import SPOILERS
 from ccsvm.tables.dataset import Dataset

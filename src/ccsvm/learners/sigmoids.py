@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from ccsvm.classes import platt_targets
+
 _NEWTON_STEPS = 10
 _RIDGE = 1e-6
 _MIN_SLOPE = 1e-3  # scores that rank worse than chance are flattened, not reversed
@@ -17,12 +19,8 @@ class Sigmoids(NamedTuple):
 
 
 def fit_sigmoids(scores: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> Sigmoids:
-    """For each row of `scores`, the `sigmoid(slope * score + offset)` of least weighted log-loss.
-
-    Platt's targets stop just short of 0 and 1, so that separable scores have a finite slope.
-    """
-    count = np.count_nonzero(positive)
-    targets = np.where(positive, (count + 1) / (count + 2), 1 / (len(positive) - count + 2))
+    """For each row of `scores`, the `sigmoid(slope * score + offset)` of least log-loss."""
+    targets = platt_targets(positive)
 
     def mean(values: np.ndarray) -> np.ndarray:
         return np.einsum("...j,j->...", values, weights)[..., None] / weights.sum()

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccsvm.reporting.decisions import CLOSE, LIMITS, Decision
+from ccsvm.decision.goal import LIMITS
+from ccsvm.reporting.decisions import CLOSE, Decision
 from ccsvm.reporting.findings import cautions
 from ccsvm.reporting.wording import amount, listed, share, span
 from ccsvm.stats import Outcome
@@ -142,7 +143,7 @@ class Advice:
     def _limit_warnings(self, outcome: Outcome, where: str, only_clear: bool = False) -> list[str]:
         sentences = []
         for name, clearly in self.decision.missed_limits(outcome).items():
-            measure, sign = LIMITS[name]
+            measure, sign, _ = LIMITS[name]
             limit = f"{'under the floor' if sign > 0 else 'over the budget'} of "
             limit += f"{100 * self.decision.limits[name]:g}%"
             chance = "by more than chance explains" if clearly else "but within sampling error"

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ccsvm.importing import names_a_loss
+
 
 class Metric(NamedTuple):
     label: str
@@ -18,8 +20,8 @@ class Metric(NamedTuple):
 
 
 def own_metric(name: str, import_path: str) -> Metric:
-    """A metric from the config. As in scikit-learn, a function's name says if it is a loss."""
-    return Metric(name, not import_path.endswith(("_loss", "_error")), in_percent=False)
+    """A metric from the config."""
+    return Metric(name, not names_a_loss(import_path), in_percent=False)
 
 
 METRICS = {

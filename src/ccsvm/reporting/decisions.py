@@ -5,15 +5,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ccsvm.decision.goal import LIMITS
 from ccsvm.reporting.results import HeldOut, Results, pooled
 from ccsvm.stats import ALPHA, Interval, Outcome, decision_outcome, holm
 
-# Each limit of a goal: the measure that it bounds, and 1 for a floor or -1 for a ceiling.
-LIMITS = {
-    "max_flagged": ("flagged_share", -1),
-    "min_recall": ("recall", 1),
-    "min_precision": ("precision", 1),
-}
 BEST, CLOSE, WORSE, MISSES = "best", "too close to call", "clearly worse", "misses the goal"
 _ROUNDING = 1e-9
 
@@ -64,9 +59,8 @@ class Decision:
         """The limits that an outcome is beyond, and whether by more than chance explains."""
         missed = {}
         for name, limit in self.limits.items():
-            measure, sign = LIMITS[name]
-            found: Interval = getattr(outcome, measure)
-            beyond = sign * (limit - np.array(found)) > _ROUNDING
+            found: Interval = getattr(outcome, LIMITS[name].measure)
+            beyond = LIMITS[name].shortfall(limit, np.array(found)) > _ROUNDING
             if beyond[0]:
                 missed[name] = bool(beyond.all())
         return missed

@@ -20,6 +20,7 @@ _MIN_BLOCK_ROWS = 1024  # whatever `cache_size` is: smaller blocks need too many
 # Past this, two typical rows have a kernel value under e^-6. Scores then differ so little that
 # float32 would tie them.
 _NARROW_MAGNITUDE = 12
+_FLOAT32_SCORING_FEATURES = 30  # from here, multiplying is most of the time that scoring takes
 _LARGEST_VALUE = 1e100  # sums of squares of larger ones overflow
 
 # glibc hands a freed array back to the system unless it has seen a larger one freed (up to 32 MiB).
@@ -52,7 +53,6 @@ class Gram:
         self.magnitudes = sizes + self.mean_magnitude / 2
         self._cache_values = self._cache_bytes // np.dtype(dtype).itemsize
         self.max_block_rows = max(_MIN_BLOCK_ROWS, int(self._cache_values**0.5))
-        self._costly = self._points.work_per_value >= _WORK_WORTH_KEEPING
 
     def square(self, active: int) -> Block | Computed:
         """The whole matrix, in the form that best serves a problem with so many active rows."""
@@ -64,13 +64,13 @@ class Gram:
         room, capacity = Room(self.dtype), min(self.size, self._cache_values // padded(self.size))
         computed = Computed(self._points, self.rows, room)
         shared_rows = min(SHARED_BLOCK_ROWS, self.max_block_rows)
-        idle_work = (self.size**2 - active**2) * self._points.work_per_value
-        small = self.size <= SMALL_BLOCK_ROWS and idle_work < _IDLE_WORK
+        work = self._points.work_per_value
+        small = self.size <= SMALL_BLOCK_ROWS and (self.size**2 - active**2) * work < _IDLE_WORK
         if small or (self.shared and self.size <= shared_rows):
             return computed.block(self.rows)
         # Cheaper values repay only many fits, and only if none is ever pushed out.
-        reread = self.shared and capacity == self.size and self._points.work_per_value > PICK_WORK
-        if capacity and (self._costly or reread):
+        reread = self.shared and capacity == self.size and work > PICK_WORK
+        if capacity and (work >= _WORK_WORTH_KEEPING or reread):
             return Cached(self._points, self.rows, room, capacity)
         return computed
 
@@ -94,7 +94,7 @@ class Gram:
         """Whether new rows are scored in float32, which takes half the time.
 
         Solutions that rest on float32 are. Coefficients that were `checked` in float64 keep that
-        precision, unless kernel values are costly and rounding stays far below `tol`.
+        precision, unless the rows are wide and rounding stays far below `tol`.
         """
         if self.kernel.name != "rbf" or self.centre is None:
             return False
@@ -102,6 +102,6 @@ class Gram:
             return False
         if checked is None:
             return self.dtype == np.float32
-        if not self._costly:
+        if self.X.shape[1] < _FLOAT32_SCORING_FEATURES:
             return False
         return bool(FLOAT32_EPS * np.square(checked * self.magnitudes).sum() ** 0.5 < tol / 10)

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ccsvm.classes import minority_label
+
 # The share of the smaller class's size that a column may get wrong, and still give the label away.
 _SLIPS = 0.02
 # How rarely a table of useless columns may be stopped.
@@ -23,7 +25,7 @@ def find_leaks(columns: dict[str, Any], y: np.ndarray, groups: np.ndarray | None
     rows: Any = slice(None)
     if groups is not None:  # the rows of a group repeat one piece of evidence
         rows = np.unique(2 * groups.astype(np.int64) + y, return_index=True)[1]
-    rare = y[rows] == int(2 * y[rows].sum() <= len(y[rows]))
+    rare = y[rows] == minority_label(y[rows])
     bar = log(max(len(columns), 1) / _CHANCE)
     leaks = {}
     for name, values in columns.items():

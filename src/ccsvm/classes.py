@@ -1,0 +1,18 @@
+"""Facts about two classes, given as a 0 or a 1 for each row."""
+
+import numpy as np
+
+
+def minority_label(y: np.ndarray) -> int:
+    """The label of fewer rows; 1 if they are as many."""
+    return int(2 * np.count_nonzero(y) <= len(y))
+
+
+def has_both_classes(y: np.ndarray) -> bool:
+    return 0 < np.count_nonzero(y) < len(y)
+
+
+def platt_targets(y: np.ndarray) -> np.ndarray:
+    """Just short of 0 and 1, so that a sigmoid over separable scores has a finite slope."""
+    count = np.count_nonzero(y)
+    return np.where(y, (count + 1) / (count + 2), 1 / (len(y) - count + 2))
