@@ -93,6 +93,8 @@ def bcs_svm(X, y, C, gamma, seed, rounds=50):
         members.append((vote, score))
         total = total + vote * np.where(flagged, 1, -1)
         results.append(gmean(y, total > 0))
+        if results[-1] == 1:
+            break
     members = members[: np.argmax(results) + 1]
     return lambda new: sum(vote * np.where(score(new) > 0, 1, -1) for vote, score in members)
 

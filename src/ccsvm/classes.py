@@ -12,6 +12,12 @@ def has_both_classes(y: np.ndarray) -> bool:
     return 0 < np.count_nonzero(y) < len(y)
 
 
+def gmeans(correct: np.ndarray, minority: np.ndarray) -> np.ndarray:
+    """The G-mean of each row of `correct`, which marks one candidate's right predictions."""
+    hits = (correct & minority).sum(axis=1) * (correct & ~minority).sum(axis=1)  # ties stay exact
+    return np.sqrt(hits / minority.sum() / (~minority).sum())
+
+
 def platt_targets(y: np.ndarray) -> np.ndarray:
     """Just short of 0 and 1, so that a sigmoid over separable scores has a finite slope."""
     count = np.count_nonzero(y)

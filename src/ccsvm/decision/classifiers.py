@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 from sklearn.model_selection import ParameterGrid
 
 from ccsvm import progress
-from ccsvm.classes import has_both_classes
+from ccsvm.classes import gmeans, has_both_classes
 from ccsvm.decision.costs import mean_stakes, stakes, varies_by_row
 from ccsvm.decision.encoder import encode_training
 from ccsvm.decision.goal import Goal
@@ -21,7 +21,6 @@ from ccsvm.decision.methods import Method, build_steps
 from ccsvm.decision.rules import choose, shortfall
 from ccsvm.decision.steps import apply_steps
 from ccsvm.errors import ConstantModelWarning
-from ccsvm.estimators.base import gmeans
 from ccsvm.estimators.folds import Split, draw_folds
 from ccsvm.importing import import_object, names_a_loss
 from ccsvm.metrics._foreign import own_metric

@@ -60,12 +60,6 @@ class Problem:
         return np.bincount(self.rows, values, self.caller_rows)
 
 
-def gmeans(correct: np.ndarray, minority: np.ndarray) -> np.ndarray:
-    """The G-mean of each row of `correct`, which marks one candidate's right predictions."""
-    hits = (correct & minority).sum(axis=1) * (correct & ~minority).sum(axis=1)  # ties stay exact
-    return np.sqrt(hits / minority.sum() / (~minority).sum())
-
-
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
     """A classifier that predicts `classes_[1]` where `decision_function` is above zero."""
 

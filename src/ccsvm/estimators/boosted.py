@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ccsvm.classes import has_both_classes
-from ccsvm.estimators.base import KernelClassifier, Problem, gmeans
+from ccsvm.classes import gmeans, has_both_classes
+from ccsvm.estimators.base import KernelClassifier, Problem
 from ccsvm.estimators.boosting import draw_counts, generator, vote_for
 from ccsvm.estimators.validation import one_of, positive_number
 from ccsvm.scorers.basic import Ballot, Chain, Linear

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ccsvm.estimators.base import Problem, SingleSVM, gmeans
+from ccsvm.classes import gmeans
+from ccsvm.estimators.base import Problem, SingleSVM
 from ccsvm.estimators.confidence import class_distances, class_means, linear_decay
 from ccsvm.estimators.copies import copy_groups
 from ccsvm.estimators.folds import Split, checked_groups, draw_folds, given_folds

@@ -88,7 +88,7 @@ class Dual:
     def _descend_without_idle(self, square: Computed, target: float) -> Survey:
         """Each variable moves several times, so the idle rows had better wait for the end."""
         state, active = self._state, active_rows(self._state)
-        part = smo.take(state, active, 0.0)
+        part = smo.take(state, active)
         found = self._descend(square.part(active), part, smo.survey(part), target)
         self._residual[active] = part[RESIDUAL, : len(active)]
         idle = (state[LOWER] == state[UPPER])[: square.size].nonzero()[0]
@@ -98,11 +98,18 @@ class Dual:
     def _descend(
         self, square: Block | Computed, state: np.ndarray, found: Survey, target: float
     ) -> Survey:
+        limits = self.gram.max_block_rows, self._is_repeat
         while found.gap > target and self.steps < self._max_steps:
-            limits = self.gram.max_block_rows, self._is_repeat
             rows, gap_share = working_set(square, state, found, *limits, seed=self.steps)
-            block, part = square.block(rows), smo.take(state, rows, found.intercept)
-            self._optimise(block, part, max(_TOLERANCE_SHARE * target, gap_share * found.gap))
+            block, goal = square.block(rows), max(_TOLERANCE_SHARE * target, gap_share * found.gap)
+            if block.size == square.size and not (self.steps or self._is_final):
+                # SMO keeps every residual of its block, and so few steps round them but little.
+                budget = min(_STEPS_PER_ROW * block.size, self._max_steps)
+                if self._smo(block, state, found.intercept, goal, budget):
+                    found = smo.survey(state)
+                    continue
+            part = smo.take(state, rows)
+            self._optimise(block, part, found.intercept, goal)
             moved, falls = smo.put(part, state, rows)
             if not len(moved):
                 break  # `tol` is finer than the numbers can resolve
@@ -111,12 +118,12 @@ class Dual:
             found = smo.survey(state)
         return found
 
-    def _optimise(self, block: Block, state: np.ndarray, target: float) -> None:
+    def _optimise(self, block: Block, state: np.ndarray, centre: float, target: float) -> None:
         """Improve the variables of one block, with the rest held still."""
         first_step = last_jump = self.steps
         last_step = min(first_step + _STEPS_PER_ROUND, self._max_steps)
         while (budget := min(_STEPS_PER_ROW * block.size, last_step - self.steps)) > 0:
-            if self._smo(block, state, target, budget) < budget:
+            if self._smo(block, state, centre, target, budget) < budget:
                 break
             if jump_if_overdue((self.steps - last_jump) * block.size, block.values, state):
                 last_jump = self.steps
@@ -126,11 +133,11 @@ class Dual:
         if is_last and jump_if_overdue(work, block.values, state):
             # A jump moves only the free variables, so free those that lean off their bounds.
             budget = min(_FREEING_STEPS, last_step - self.steps)
-            if self._smo(block, state, target / 10, budget):
+            if self._smo(block, state, centre, target / 10, budget):
                 jump_if_overdue(work, block.values, state)
 
-    def _smo(self, block: Block, state: np.ndarray, target: float, budget: int) -> int:
-        steps = smo.optimise(block.values, block.scratch, block.width, state, target, budget)
+    def _smo(self, block: Block, state: np.ndarray, centre: float, gap: float, budget: int) -> int:
+        steps = smo.optimise(block.values, block.scratch, block.width, state, centre, gap, budget)
         self.steps += steps
         return steps
 

@@ -50,9 +50,9 @@ def active_rows(state: np.ndarray) -> np.ndarray:
     return (state[LOWER] < state[UPPER]).nonzero()[0]
 
 
-def take(state: np.ndarray, rows: np.ndarray, intercept: float) -> np.ndarray:
-    """A state of only these rows. Less the intercept, residuals keep more digits in float32."""
-    _take(part := np.zeros((4, padded(len(rows)))), state, rows, intercept)
+def take(state: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """A state of only these rows."""
+    _take(part := np.zeros((4, padded(len(rows)))), state, rows)
     return part
 
 
@@ -99,10 +99,10 @@ def _survey(state: np.ndarray, urges: np.ndarray) -> tuple[float, float, float, 
 
 
 @compiled
-def _take(part: np.ndarray, state: np.ndarray, rows: np.ndarray, intercept: float) -> None:
+def _take(part: np.ndarray, state: np.ndarray, rows: np.ndarray) -> None:
     for k in range(rows.size):
         row = np.uintp(rows[k])
-        part[RESIDUAL, k], part[COEF, k] = state[RESIDUAL, row] - intercept, state[COEF, row]
+        part[RESIDUAL, k], part[COEF, k] = state[RESIDUAL, row], state[COEF, row]
         part[LOWER, k], part[UPPER, k] = state[LOWER, row], state[UPPER, row]
 
 
@@ -125,16 +125,20 @@ def optimise(
     scratch: np.ndarray,
     width: int,
     state: np.ndarray,
+    centre: float,
     target_gap: float,
     max_steps: int,
 ) -> int:
-    """Improve `coef` by pairs chosen with second-order information; return the steps taken."""
+    """Improve `coef` by pairs chosen with second-order information; return the steps taken.
+
+    Meanwhile residuals are measured from `centre`, so that they keep more digits in float32.
+    """
     size = block.shape[1]
     residual, coef, lower, upper = state[RESIDUAL], state[COEF], state[LOWER], state[UPPER]
     local, no_rise, no_fall = scratch[0], scratch[1], scratch[2]
     diagonal, position = scratch[3], scratch[4]
     for k in range(size):
-        local[k], position[k] = residual[k], k
+        local[k], position[k] = residual[k] - centre, k
         diagonal[k] = block[k, k] if lower[k] < upper[k] else 0
         no_rise[k] = 0 if coef[k] < upper[k] else -FAR
         no_fall[k] = 0 if coef[k] > lower[k] else FAR
@@ -176,5 +180,5 @@ def optimise(
         no_fall[j], no_rise[j] = 0 if coef[j] > lower[j] else FAR, 0
         steps += 1
     for k in range(coef.size):
-        residual[k] = local[k]
+        residual[k] = local[k] + centre
     return steps
