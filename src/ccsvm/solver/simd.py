@@ -128,11 +128,22 @@ def where_greater(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> An
     return builder.select(builder.fcmp_ordered(">", a, b), then, otherwise)
 
 
+def _integers(kind: Any) -> Any:
+    return ir.VectorType(ir.IntType(32 if kind.element == ir.FloatType() else 64), kind.count)
+
+
+@_lanewise
+def with_low_bits(builder: Any, value: Any, low: Any, mask: Any) -> Any:
+    """`value`, with the bits of `low` in place of those that `mask` has."""
+    high, low, mask = (builder.bitcast(v, _integers(v.type)) for v in (value, low, mask))
+    return builder.bitcast(builder.or_(builder.and_(high, builder.not_(mask)), low), value.type)
+
+
 @_lanewise
 def decay_minus_one(builder: Any, exponent: Any) -> Any:
     """`exp(min(exponent, 0)) - 1`, as `2^k * exp(r) - 1` with a polynomial in the small `r`."""
     single = exponent.type.element == ir.FloatType()
-    bits, mantissa, bias, terms = (32, 23, 127, 6) if single else (64, 52, 1023, 10)
+    mantissa, bias, terms = (23, 127, 6) if single else (52, 1023, 10)
 
     def constant(value: float, kind: Any = exponent.type) -> Any:
         return kind([value] * kind.count)
@@ -146,7 +157,7 @@ def decay_minus_one(builder: Any, exponent: Any) -> Any:
     series, *lower_terms = map(constant, _exp_series(terms))
     for term in lower_terms:
         series = _call(builder, "fmuladd", series, r, term)
-    integers = ir.VectorType(ir.IntType(bits), x.type.count)
+    integers = _integers(x.type)
     shifted = builder.shl(builder.bitcast(rounded, integers), constant(mantissa, integers))
     power = builder.bitcast(shifted, x.type)
     rest = builder.fsub(power, constant(1.0))
@@ -256,6 +267,25 @@ def add_square(typing: Any, total: Any, value: Any) -> Any:
         return _call(builder, "fmuladd", values[1], values[1], values[0])
 
     return total(total, total), emit
+
+
+@intrinsic
+def from_bits(typing: Any, array: Any, bits: Any) -> Any:
+    """The number, in the precision of `array`, that is stored as the integer `bits`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        integer = builder.trunc(values[1], ir.IntType(array.dtype.bitwidth))
+        return builder.bitcast(integer, context.get_value_type(array.dtype))
+
+    return array.dtype(array, types.int64), emit
+
+
+@intrinsic
+def to_bits(typing: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], ir.IntType(number.bitwidth)), ir.IntType(64))
+
+    return types.int64(number), emit
 
 
 def _reduction(combine: Callable[..., Any]) -> Any:

@@ -13,6 +13,7 @@ from ccsvm.solver.compiling import compiled
 from ccsvm.solver.simd import (
     DOUBLES,
     filled,
+    from_bits,
     lane_sum,
     largest,
     load,
@@ -20,7 +21,9 @@ from ccsvm.solver.simd import (
     multiply_add,
     padded,
     store,
+    to_bits,
     where_greater,
+    with_low_bits,
 )
 
 RESIDUAL, COEF, LOWER, UPPER = range(4)  # the rows of a `state`, which has a column per variable
@@ -138,35 +141,38 @@ def optimise(
     local, no_rise, no_fall = scratch[0], scratch[1], scratch[2]
     diagonal, position = scratch[3], scratch[4]
     for k in range(size):
-        local[k], position[k] = residual[k] - centre, k
+        local[k], position[k] = residual[k] - centre, from_bits(block, k)
         diagonal[k] = block[k, k] if lower[k] < upper[k] else 0
         no_rise[k] = 0 if coef[k] < upper[k] else -FAR
         no_fall[k] = 0 if coef[k] > lower[k] else FAR
 
-    i, j, step, steps = 0, 0, 0.0, 0
+    # A candidate's last bits hold its position, so the largest one also says where it is.
+    places = 1
+    while places < size:
+        places = 2 * places + 1
+    mask = from_bits(block, places)
+    i, j, step, steps, top = 0, 0, 0.0, 0, from_bits(block, 0)
     while True:
-        best, best_at = filled(block, -FAR), filled(block, 0)
+        best = filled(block, -np.inf)
         for k in range(0, size, width):
             change = load(block, j * size + k) - load(block, i * size + k)
             value = multiply_add(change, step, load(local, k))
             store(local, k, value)
-            value = value + load(no_rise, k)
-            best_at = where_greater(value, best, load(position, k), best_at)
-            best = maximum(value, best)
-        top = largest(best)
-        i = int(largest(where_greater(filled(block, top), best, 0, best_at)))
+            lead = value + load(no_rise, k) - top  # near the last top, few digits are needed
+            best = maximum(with_low_bits(lead, load(position, k), mask), best)
+        i = to_bits(largest(best)) & places
+        top = local[i] + no_rise[i]
 
-        best = best_at = widest = filled(block, 0)
+        best = widest = filled(block, 0)
         for k in range(0, size, width):
             gap = maximum(filled(block, top) - (load(local, k) + load(no_fall, k)), 0)
             widest = maximum(gap, widest)
             curve = multiply_add(load(block, i * size + k), -2, load(diagonal, k) + diagonal[i])
             gain = gap * gap / maximum(curve, _MIN_CURVATURE)
-            best_at = where_greater(gain, best, load(position, k), best_at)
-            best = maximum(gain, best)
+            best = maximum(with_low_bits(gain, load(position, k), mask), best)
         if largest(widest) < target_gap or steps == max_steps:
             break
-        j = int(largest(where_greater(filled(block, largest(best)), best, 0, best_at)))
+        j = to_bits(largest(best)) & places
 
         curvature = np.float64(diagonal[i]) + diagonal[j] - 2.0 * block[i, j]
         room_up, room_down = upper[i] - coef[i], coef[j] - lower[j]
