@@ -109,6 +109,7 @@ class _Execution:
             return
         self._cleanup.callback(lock_folder(Path.cwd()).release)
         mend_status_checks(workflow.scheduler._executor)
+        keep_one_timer(workflow.scheduler)
         paths = [normpath(path) for job in jobs for path in (*job.output, *job.log)]
         for results, outputs in self._by_study(paths).items():
             self._sessions.append(session := Session(*self._studies[results], outputs))
@@ -132,6 +133,23 @@ class _Execution:
         if succeeded:
             rules = [rule for rule in self._workflow.rules if not rule.has_wildcards()]
             session.succeed(normpath(path) for rule in rules for path in rule.output)
+
+
+def keep_one_timer(scheduler: Any) -> None:
+    """Each scheduling round sets a timer for another, so every job would add a round per second."""
+    pending = threading.Lock()
+
+    def wake() -> None:
+        pending.release()
+        scheduler._open_jobs.release()
+
+    def set_timer(delay: float) -> None:
+        if pending.acquire(blocking=False):
+            timer = threading.Timer(delay, wake)
+            timer.daemon = True  # or the run would wait for it at the end
+            timer.start()
+
+    scheduler._schedule_reevalutation = set_timer
 
 
 def _folder(source: Any) -> str:
