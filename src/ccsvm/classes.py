@@ -9,7 +9,7 @@ def minority_label(y: np.ndarray) -> int:
 
 
 def has_both_classes(y: np.ndarray) -> bool:
-    return 0 < np.count_nonzero(y) < len(y)
+    return 0 < int(np.count_nonzero(y)) < len(y)
 
 
 def gmeans(correct: np.ndarray, minority: np.ndarray) -> np.ndarray:
