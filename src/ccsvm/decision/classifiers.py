@@ -1,9 +1,8 @@
 """Any scikit-learn classifier as a method: encoded, sampled, searched and refitted."""
 
-import inspect
 import warnings
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import ParameterGrid
+from sklearn.utils.validation import has_fit_parameter
 
 from ccsvm import progress
 from ccsvm.classes import gmeans, has_both_classes
@@ -27,6 +27,8 @@ from ccsvm.metrics._foreign import own_metric
 from ccsvm.scorers.basic import Chain
 from ccsvm.scorers.fitted import Fitted
 from ccsvm.tables.dataset import Dataset
+
+_has_fit_parameter = cache(has_fit_parameter)  # a search asks for every fit
 
 
 @dataclass(frozen=True)
@@ -253,9 +255,4 @@ def is_own(classifier: Any) -> bool:
 
 
 def fit_takes(classifier: Any, parameter: str) -> bool:
-    return parameter in _fit_parameters(classifier.__class__)
-
-
-@cache
-def _fit_parameters(kind: Any) -> Container[str]:
-    return inspect.signature(kind.fit).parameters
+    return _has_fit_parameter(classifier.__class__, parameter)

@@ -150,10 +150,10 @@ class ConfidenceCostSVC(SingleSVM):
         for (train, test), confidence in zip(folds, inner, strict=True):
             bounds = np.zeros(problem.gram.size)
             bounds[train] = self._weighted(C, confidence, problem.minority[train])
-            dual, bounds = self._dual(problem), bounds * problem.weights
-            common, rare = bounds * ~problem.minority, bounds * problem.minority
-            # The factors rise, so each solution is feasible for the next.
-            scores = [dual.solve(common + f * rare, confirm=False).scores()[test] for f in factors]
-            correct.append((np.array(scores) > 0) == (problem.signs[test] > 0))
+            dual, flagged = self._dual(problem), []
+            for factor in factors:  # rising, so that each solution is feasible for the next
+                dual.solve(bounds * problem.cost(factor), confirm=False)
+                flagged.append(dual.scores()[test] > 0)
+            correct.append(np.array(flagged) == (problem.signs[test] > 0))
         validated = np.concatenate([test for _, test in folds])
         return gmeans(np.hstack(correct), problem.minority[validated])
