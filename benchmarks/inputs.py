@@ -16,8 +16,8 @@ from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 
-from ccsvm.evaluation.loading import read_catalogued
-from ccsvm.paper.catalog import load_catalog
+from ccsvm.benchmark.catalog import load_catalog
+from ccsvm.benchmark.loading import read_catalogued
 from ccsvm.paths import project_root
 
 BUNDLED = project_root() / "resources" / "data"

@@ -15,12 +15,12 @@ import ccsvm
 from benchmarks import plain_methods
 from benchmarks.inputs import amounts, generated
 from benchmarks.timing import Timing, agreement, timed, timed_process
+from ccsvm.benchmark.protocol import make_decider
+from ccsvm.data.dataset import Dataset
 from ccsvm.decision.goal import Goal
-from ccsvm.decision.methods import Method
-from ccsvm.decision.protocol import make_decider
+from ccsvm.learners.methods import Method
 from ccsvm.metrics import cost_curve
 from ccsvm.paths import read_project_yaml
-from ccsvm.tables.dataset import Dataset
 
 SCALING_ROWS = (200, 1000, 3000, 10_000, 30_000, 100_000)
 _MAX_SVC_ROWS = 10_000  # beyond this it is far behind intelex

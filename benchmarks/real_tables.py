@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from ccsvm.data import TableOptions, read_task
+from ccsvm.data.dataset import Dataset
 from ccsvm.paths import read_project_yaml
-from ccsvm.tables import TableOptions, read_task
-from ccsvm.tables.dataset import Dataset
 
 # By size, the tables went to the two halves in turn, and so did the large ones.
 DEVELOPMENT = [

@@ -10,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from ccsvm.solver.threads import allowed_threads
+from ccsvm.svm.solver.threads import allowed_threads
 
 
 def categories(frame):

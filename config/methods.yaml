@@ -9,7 +9,7 @@ svm:
 smote:
   label: SMOTE
   steps:
-    - estimator: ccsvm.estimators.sampling.AdaptiveSMOTE
+    - estimator: ccsvm.AdaptiveSMOTE
   estimator: ccsvm.WeightedSVC
   shared_svm: true
   effort: 2

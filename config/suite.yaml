@@ -55,8 +55,8 @@ definitions:
     grid_folds: 2
 
   # The paper's methods are searched for what they are judged by: G-mean at their own cut.
-  svm_tuned: &paper {<<: *svm, label: "SVM, tuned", objective: ccsvm.paper.own_cut.gmean_at_zero}
-  smote_tuned: {<<: *paper, label: "SMOTE, tuned", steps: [{estimator: ccsvm.estimators.sampling.AdaptiveSMOTE}]}
+  svm_tuned: &paper {<<: *svm, label: "SVM, tuned", objective: ccsvm.metrics.gmean_at_zero}
+  smote_tuned: {<<: *paper, label: "SMOTE, tuned", steps: [{estimator: ccsvm.AdaptiveSMOTE}]}
   ramoboost_tuned: {<<: *paper, label: "RAMOBoost, tuned", estimator: ccsvm.RAMOBoostClassifier, effort: 60}
   cs_svm_tuned: {<<: *paper, label: "CS-SVM, tuned", estimator: ccsvm.CostSensitiveSVC}
   bcs_svm_tuned: {<<: *paper, label: "BCS-SVM, tuned", estimator: ccsvm.BoostedCostSVC, effort: 35}
@@ -73,23 +73,23 @@ definitions:
   borderline_smote:
     <<: *svm
     label: Borderline-SMOTE
-    steps: [{estimator: ccsvm.paper.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.over_sampling.BorderlineSMOTE}}}]
+    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.over_sampling.BorderlineSMOTE}}}]
   adasyn:
     <<: *svm
     label: ADASYN
-    steps: [{estimator: ccsvm.paper.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.over_sampling.ADASYN}}}]
+    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.over_sampling.ADASYN}}}]
   edited_neighbours:
     <<: *svm
     label: Edited neighbours
-    steps: [{estimator: ccsvm.paper.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.under_sampling.EditedNearestNeighbours}}}]
+    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.under_sampling.EditedNearestNeighbours}}}]
   smote_enn:
     <<: *svm
     label: SMOTE-ENN
-    steps: [{estimator: ccsvm.paper.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.combine.SMOTEENN}}}]
+    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.combine.SMOTEENN}}}]
   smote_tomek:
     <<: *svm
     label: SMOTE-Tomek
-    steps: [{estimator: ccsvm.paper.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.combine.SMOTETomek}}}]
+    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.combine.SMOTETomek}}}]
 
   forest: &forest
     label: Random forest
@@ -120,13 +120,13 @@ definitions:
   rusboost:
     <<: *forest
     label: RUSBoost
-    estimator: ccsvm.paper.rivals.RedrawnRUSBoost
+    estimator: ccsvm.benchmark.rivals.RedrawnRUSBoost
     params: {n_estimators: 20, estimator: {estimator: sklearn.tree.DecisionTreeClassifier}}
     grid: {learning_rate: [0.1, 0.3, 1.0], estimator__max_depth: [1, 3]}
   self_paced:
     <<: *forest
     label: Self-paced ensemble
-    estimator: ccsvm.paper.rivals.SelfPacedEnsemble
+    estimator: ccsvm.benchmark.rivals.SelfPacedEnsemble
     params: {n_estimators: 20}
     grid: {bins: [5, 10], min_samples_leaf: [1, 3, 8]}
   xgboost:

@@ -6,44 +6,38 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ccsvm.decision.auto import AutoCostClassifier, AutoCostSVC
     from ccsvm.decision.cost_matrix import CostMatrixClassifier
-    from ccsvm.decision.storage import load
-    from ccsvm.estimators import (
-        BoostedCostSVC,
-        ConfidenceCostSVC,
-        CostSensitiveSVC,
-        FuzzySVC,
-        RAMOBoostClassifier,
-        WeightedSVC,
-        kernel_confidence,
-        limit_threads,
-    )
+    from ccsvm.model.storage import load
+    from ccsvm.svm.boosted import BoostedCostSVC
+    from ccsvm.svm.confidence import kernel_confidence
+    from ccsvm.svm.confidence_cost import ConfidenceCostSVC
+    from ccsvm.svm.fuzzy import FuzzySVC
+    from ccsvm.svm.ramoboost import RAMOBoostClassifier
+    from ccsvm.svm.sampling import AdaptiveSMOTE
+    from ccsvm.svm.solver.threads import limit_threads
+    from ccsvm.svm.weighted import CostSensitiveSVC, WeightedSVC
 
-__all__ = [
-    "AutoCostClassifier",
-    "AutoCostSVC",
-    "BoostedCostSVC",
-    "ConfidenceCostSVC",
-    "CostMatrixClassifier",
-    "CostSensitiveSVC",
-    "FuzzySVC",
-    "RAMOBoostClassifier",
-    "WeightedSVC",
-    "kernel_confidence",
-    "limit_threads",
-    "load",
-]
 _HOMES = {
+    "AdaptiveSMOTE": "svm.sampling",
     "AutoCostClassifier": "decision.auto",
     "AutoCostSVC": "decision.auto",
+    "BoostedCostSVC": "svm.boosted",
+    "ConfidenceCostSVC": "svm.confidence_cost",
     "CostMatrixClassifier": "decision.cost_matrix",
-    "load": "decision.storage",
+    "CostSensitiveSVC": "svm.weighted",
+    "FuzzySVC": "svm.fuzzy",
+    "RAMOBoostClassifier": "svm.ramoboost",
+    "WeightedSVC": "svm.weighted",
+    "kernel_confidence": "svm.confidence",
+    "limit_threads": "svm.solver.threads",
+    "load": "model.storage",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
     # Deferred, so that the command's help and a workflow with nothing to do start quickly.
-    if name in __all__:
-        return getattr(import_module(f"ccsvm.{_HOMES.get(name, 'estimators')}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"ccsvm.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'ccsvm' has no attribute {name!r}")
 
 

@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from ccsvm import load
-from ccsvm.tables import limits
+from ccsvm.data import limits
 
 QUICK = ("--target", "fraud", "--method", "cs_svm")
 

@@ -12,8 +12,8 @@ import yaml
 from scipy.special import expit
 from sklearn.metrics import cohen_kappa_score
 
-from ccsvm.decision.methods import load_methods
-from ccsvm.decision.protocol import is_saveable
+from ccsvm.benchmark.protocol import is_saveable
+from ccsvm.learners.methods import load_methods
 from ccsvm.metrics import cost_sensitive_error, gmean, savings
 
 SHIPPED = [name for name, method in load_methods().items() if is_saveable(method)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ccsvm.decision.methods import MAX_ROWS
+from ccsvm.learners.methods import MAX_ROWS
 from ccsvm.paths import project_root
 
 

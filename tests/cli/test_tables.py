@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 
 from ccsvm.cli import main
-from ccsvm.tables import limits
-from ccsvm.tables.formats import lines
+from ccsvm.data import limits
+from ccsvm.data.formats import lines
 
 
 def customers(rows, seed):

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from ccsvm.estimators.copies import copy_groups
-from ccsvm.estimators.folds import draw_folds
+from ccsvm.data.copies import copy_groups
+from ccsvm.data.folds import draw_folds
 
 
 @pytest.mark.parametrize("seed", range(5))

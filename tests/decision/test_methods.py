@@ -15,13 +15,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from ccsvm import CostMatrixClassifier
+from ccsvm.benchmark.config import resolve_config
+from ccsvm.benchmark.protocol import make_decider
+from ccsvm.data.dataset import Dataset
 from ccsvm.decision.goal import Goal
-from ccsvm.decision.methods import Method, build_steps, load_methods
-from ccsvm.decision.protocol import make_decider
 from ccsvm.errors import ConstantModelWarning
-from ccsvm.estimators.sampling import AdaptiveSMOTE
-from ccsvm.evaluation.config import resolve_config
-from ccsvm.tables.dataset import Dataset
+from ccsvm.learners.methods import Method, build_steps, load_methods
+from ccsvm.svm.sampling import AdaptiveSMOTE
 
 PROTOCOL = resolve_config({})["file_protocol"]
 

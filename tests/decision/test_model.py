@@ -13,9 +13,9 @@ import pandas as pd
 import pytest
 
 import ccsvm as library
-from ccsvm.decision.parts import Rule
-from ccsvm.decision.storage import save_model
 from ccsvm.errors import InputError
+from ccsvm.model.parts.decision import Rule
+from ccsvm.model.storage import save_model
 
 SAVED = Path(__file__).parent / "saved"
 

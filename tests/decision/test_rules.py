@@ -9,11 +9,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_score, recall_score
 
 from ccsvm import AutoCostClassifier
+from ccsvm.data.dataset import Dataset
 from ccsvm.decision.calibration import calibrate
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.rules import choose
 from ccsvm.metrics import best_gmean_threshold, gmean
-from ccsvm.tables.dataset import Dataset
 
 
 def scored(rows, seed, share=0.1):

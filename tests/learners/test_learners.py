@@ -10,9 +10,9 @@ from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
 from ccsvm import AutoCostClassifier, progress
+from ccsvm.data.dataset import Dataset
 from ccsvm.learners import Blend, KernelEnsemble, TunedBoosting, TunedLogistic
-from ccsvm.solver.threads import limit_threads
-from ccsvm.tables.dataset import Dataset
+from ccsvm.svm.solver.threads import limit_threads
 
 SMALL, LARGE = 1200, 6000  # either side of the limit for exact machines
 CASES = [(Blend, SMALL), (Blend, LARGE), (TunedBoosting, LARGE), (TunedLogistic, LARGE)]

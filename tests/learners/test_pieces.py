@@ -14,15 +14,15 @@ from sklearn.metrics import roc_auc_score
 from sklearn.tree import ExtraTreeRegressor
 
 from ccsvm import progress
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.effects import category_effect, pair_effects
+from ccsvm.data.encoder import coded
 from ccsvm.learners import trees
-from ccsvm.learners.effects import category_effect, pair_effects
-from ccsvm.learners.encoding import coded
 from ccsvm.learners.low_rank import fit_low_rank
 from ccsvm.learners.sigmoids import fit_sigmoids
 from ccsvm.learners.trials import side_by_side
 from ccsvm.learners.views import relevances
-from ccsvm.solver.threads import limit_threads
-from ccsvm.tables.dataset import Dataset
+from ccsvm.svm.solver.threads import limit_threads
 
 
 def wavy(rows, seed, level=-1.0):

@@ -11,9 +11,9 @@ from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 from sklearn.svm import SVC
 
 from ccsvm import WeightedSVC
-from ccsvm.solver.dual import Dual
-from ccsvm.solver.gram import Gram
-from ccsvm.solver.kernels import Kernel
+from ccsvm.svm.solver.dual import Dual
+from ccsvm.svm.solver.gram import Gram
+from ccsvm.svm.solver.kernels import Kernel
 
 pytestmark = pytest.mark.filterwarnings("ignore::ccsvm.errors.ConstantModelWarning")
 

@@ -29,8 +29,8 @@ print(np.abs(ours - libsvm).max())
 """
 CALLER = """
 import numpy as np
-from ccsvm.solver.compiling import compiled
-from ccsvm.solver.simd import filled, largest, maximum
+from ccsvm.svm.solver.compiling import compiled
+from ccsvm.svm.solver.simd import filled, largest, maximum
 
 @compiled
 def larger(values):
@@ -58,7 +58,7 @@ def test_a_change_to_an_imported_file_is_compiled_and_no_change_is_not(tmp_path)
 
     assert run().endswith("2.0\n")
     assert "data loaded" in run()
-    simd = package / "solver" / "simd.py"
+    simd = package / "svm" / "solver" / "simd.py"
     before, after = 'fcmp_ordered(">", a, b), a, b)', 'fcmp_ordered("<",  a, b), a, b)'
     simd.write_text(simd.read_text().replace(before, after))
     assert run().endswith("1.0\n")

@@ -12,9 +12,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 from threadpoolctl import threadpool_limits
 
 from ccsvm import ConfidenceCostSVC, WeightedSVC, limit_threads
-from ccsvm.solver.kernels import Kernel
-from ccsvm.solver.products import product
-from ccsvm.solver.threads import allowed_threads, spread
+from ccsvm.svm.solver.kernels import Kernel
+from ccsvm.svm.solver.products import product
+from ccsvm.svm.solver.threads import allowed_threads, spread
 
 
 def test_limits_from_outside_are_kept():

@@ -61,7 +61,7 @@ def test_an_edit_to_code_reruns_what_imports_it(finished):
     assert {method for _, method, _ in finished.retrained()} == {"own"}
     edit(finished.path / "own.py")
     assert {method for _, method, _ in finished.retrained()} == {"own"}
-    edit(library / "solver" / "smo.py")
+    edit(library / "svm" / "solver" / "smo.py")
     plan = finished.run("--dry-run")
     assert "method=ccs_svm" in plan and "method=own" not in plan
 

@@ -64,8 +64,8 @@ def changed_by(lab, expression, names):
 
 def test_a_method_follows_its_imports(lab):
     used = ["deeper.py", "lab/__init__.py", "lab/shared.py", "named.py"]
-    used += ["site-packages/vendor_kit/*.py", "src/ccsvm/solver/smo.py"]
-    unused = ["unused.py", "lab/plots.py", "src/ccsvm/estimators/fuzzy.py"]
+    used += ["site-packages/vendor_kit/*.py", "src/ccsvm/svm/solver/smo.py"]
+    unused = ["unused.py", "lab/plots.py", "src/ccsvm/svm/fuzzy.py"]
     assert changed_by(lab, "fingerprint.import_path_hash('own.Model')", used + unused) == used
 
 
@@ -93,9 +93,9 @@ def test_an_svm_is_not_retrained_for_other_readers_or_methods(lab, claims):
         (s.load_settings(d), s.split_settings(d, '0', 'all'), s.train_settings(d, 'svm', '0'))
         for s in [plan.load_study({config})] for d in s.datasets
     ]"""
-    used = ["src/ccsvm/estimators/weighted.py"]
+    used = ["src/ccsvm/svm/weighted.py"]
     unused = [
-        "src/ccsvm/tables/formats/arff.py",
+        "src/ccsvm/data/formats/arff.py",
         "src/ccsvm/learners/*.py",
         "src/ccsvm/decision/auto.py",
     ]

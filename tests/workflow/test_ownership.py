@@ -8,7 +8,7 @@ import pytest
 from ccsvm._workflow.ledger import Ledger, remove_partial_files
 from ccsvm.errors import InputError
 
-FORMAT_1 = Path(__file__).parents[1] / "reporting/saved/format-1"
+FORMAT_1 = Path(__file__).parents[1] / "report/saved/format-1"
 
 
 def put(folder, *names, text="mine"):

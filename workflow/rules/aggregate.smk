@@ -24,7 +24,7 @@ rule aggregate:
         settings=lambda wildcards: study.aggregate_settings(),
     run:
         run_job(
-            "ccsvm.evaluation.aggregation.aggregate_results",
+            "ccsvm.benchmark.aggregation.aggregate_results",
             log,
             {},
             1,

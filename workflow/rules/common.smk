@@ -14,7 +14,7 @@ from ccsvm._workflow.plan import Study, load_study
 from ccsvm._workflow.resources import aggregate_mem_mb, job_size
 from ccsvm._workflow.sources import RAW, download_of, origin_of
 from ccsvm.importing import allow_modules_in
-from ccsvm.paper.catalog import load_catalog
+from ccsvm.benchmark.catalog import load_catalog
 from ccsvm.paths import prefer_deployed_config
 
 allow_modules_in(Path.cwd())
@@ -67,7 +67,7 @@ def load_job(wildcards, input):
     if entry.files:
         return "ccsvm._workflow.parsed.load_file", {"entry": entry, "waiting": waiting_rows(entry)}
     settings = study.load_settings(entry.id)
-    return "ccsvm.evaluation.loading.load_catalogued", {"raw": input.raw, "settings": settings}
+    return "ccsvm.benchmark.loading.load_catalogued", {"raw": input.raw, "settings": settings}
 
 
 def fold_input(wildcards):

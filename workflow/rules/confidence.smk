@@ -18,7 +18,7 @@ rule confidence:
         settings=lambda w: study.confidence_settings(w.dataset, w.repeat),
     run:
         run_job(
-            "ccsvm.evaluation.confidence.compute_confidence",
+            "ccsvm.benchmark.confidence.compute_confidence",
             log,
             wildcards,
             threads,

@@ -9,7 +9,7 @@ rule download:
     run:
         download = download_job(wildcards)
         run_job(
-            "ccsvm.paper.download.download_file",
+            "ccsvm.benchmark.download.download_file",
             log,
             wildcards,
             1,

@@ -57,11 +57,11 @@ rule draw_set_figures:
     group:
         "report"
     params:
-        code=source_hash("reporting/figures"),
+        code=source_hash("report/figures"),
         captions=CAPTIONS,
     run:
         run_job(
-            "ccsvm.reporting.figures.draw_set_figures",
+            "ccsvm.report.figures.draw_set_figures",
             log,
             {},
             1,
@@ -91,11 +91,11 @@ rule draw_decisions:
     resources:
         mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
     params:
-        code=source_hash("reporting/figures"),
+        code=source_hash("report/figures"),
         captions=CAPTIONS,
     run:
         run_job(
-            "ccsvm.reporting.figures.draw_decisions",
+            "ccsvm.report.figures.draw_decisions",
             log,
             {},
             1,
@@ -123,11 +123,11 @@ rule draw_overview:
     group:
         "report"
     params:
-        code=source_hash("paper/figures.py"),
+        code=source_hash("benchmark/overview.py"),
         captions=CAPTIONS,
     run:
         run_job(
-            "ccsvm.paper.figures.draw_overview",
+            "ccsvm.benchmark.overview.draw_overview",
             log,
             {},
             1,

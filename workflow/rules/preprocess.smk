@@ -41,7 +41,7 @@ rule split:
         settings=lambda w: study.split_settings(w.dataset, w.repeat, w.block),
     run:
         run_job(
-            "ccsvm.evaluation.splitting.split_task",
+            "ccsvm.benchmark.splitting.split_task",
             log,
             wildcards,
             1,

@@ -12,10 +12,10 @@ rule html_report:
     group:
         "report"
     params:
-        code=source_hash("paper/outputs.py", "reporting/templates"),
+        code=source_hash("benchmark/outputs.py", "report/templates"),
     run:
         run_job(
-            "ccsvm.paper.outputs.write_report",
+            "ccsvm.benchmark.outputs.write_report",
             log,
             {},
             1,

@@ -1,5 +1,5 @@
 from ccsvm.paper import contents as paper
-from ccsvm.reporting import contents
+from ccsvm.report import contents
 
 OF_OWN_FILES = any(dataset.files for dataset in study.datasets.values())
 CURVES = f"{RESULTS}/{contents.CURVES_FILE}"
@@ -28,10 +28,10 @@ rule average_curves:
     resources:
         mem_mb=lambda wildcards, attempt: aggregate_mem_mb(study, attempt),
     params:
-        code=source_hash("reporting/curves.py"),
+        code=source_hash("report/curves.py"),
     run:
         run_job(
-            "ccsvm.reporting.curves.write_curves",
+            "ccsvm.report.curves.write_curves",
             log,
             {},
             threads,
@@ -66,10 +66,10 @@ rule tables:
     group:
         "report"
     params:
-        code=source_hash("paper/outputs.py"),
+        code=source_hash("benchmark/outputs.py"),
     run:
         run_job(
-            "ccsvm.paper.outputs.write_tables_and_summary",
+            "ccsvm.benchmark.outputs.write_tables_and_summary",
             log,
             {},
             1,

@@ -18,7 +18,7 @@ rule train:
         settings=lambda w: study.train_settings(w.dataset, w.method, w.repeat),
     run:
         run_job(
-            "ccsvm.evaluation.training.train_method",
+            "ccsvm.benchmark.training.train_method",
             log,
             wildcards,
             threads,

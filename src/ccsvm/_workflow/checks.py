@@ -6,11 +6,11 @@ import numpy as np
 
 from ccsvm._workflow.parsed import waiting_rows
 from ccsvm._workflow.plan import ALL_FOLDS, Study
-from ccsvm.decision.protocol import check_method
-from ccsvm.evaluation.artifacts import read_dataset
-from ccsvm.evaluation.fold_metrics import check_metrics
-from ccsvm.evaluation.splitting import outer_folds
-from ccsvm.tables.dataset import Dataset
+from ccsvm.benchmark.artifacts import read_dataset
+from ccsvm.benchmark.fold_metrics import check_metrics
+from ccsvm.benchmark.protocol import check_method
+from ccsvm.benchmark.splitting import outer_folds
+from ccsvm.data.dataset import Dataset
 
 
 def check_study(study: Study) -> None:

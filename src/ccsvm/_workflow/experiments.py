@@ -8,8 +8,8 @@ from typing import Any
 
 from ccsvm._workflow.plan import Study, load_study
 from ccsvm._workflow.sources import RAW, download_of, origin_of
+from ccsvm.benchmark.config import merge, resolve_config
 from ccsvm.errors import InputError
-from ccsvm.evaluation.config import merge, resolve_config
 from ccsvm.paths import project_root, read_project_yaml
 
 _REQUESTS_AT_ONCE = 8

@@ -39,7 +39,7 @@ def run_job(
 
 def run_stage(stage: str, log: Path, threads: int, arguments: dict[str, Any]) -> str | None:
     """In a worker: the cause of the failure, or None."""
-    from ccsvm.solver.threads import limit_threads  # joblib is slow to import
+    from ccsvm.svm.solver.threads import limit_threads  # joblib is slow to import
 
     with log.open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
         try:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from ccsvm._workflow.fingerprint import library_versions, source_hash
 from ccsvm._workflow.workers import call_in_worker
-from ccsvm.evaluation.entries import Entry
+from ccsvm.benchmark.entries import Entry
 from ccsvm.files import atomic_path, file_checksum
 
 
@@ -32,7 +32,7 @@ def _content_settings(entry: Entry) -> dict[str, Any]:
     return {
         "options": asdict(entry.options),
         "checksums": [list(map(file_checksum, files)) for files in (entry.files, entry.tests)],
-        "code": [source_hash("evaluation/own_files.py"), library_versions()],
+        "code": [source_hash("benchmark/own_files.py"), library_versions()],
     }
 
 
@@ -49,13 +49,13 @@ def summary_of(entry: Entry) -> Summary:
 
 
 def parse(entry: Entry, path: Path) -> None:
-    from ccsvm.evaluation.own_files import read_entry
+    from ccsvm.benchmark.own_files import read_entry
 
     keep(path, *read_entry(entry)[:2])
 
 
 def keep(path: Path, data: Any, about: dict[str, Any]) -> None:
-    from ccsvm.evaluation.artifacts import write_dataset
+    from ccsvm.benchmark.artifacts import write_dataset
 
     for earlier in path.parent.glob(f"{path.name.partition('.')[0]}.*"):
         earlier.unlink(missing_ok=True)

@@ -18,9 +18,9 @@ from ccsvm._workflow.fingerprint import (
     source_hash,
 )
 from ccsvm._workflow.parsed import summary_of
-from ccsvm.decision.methods import Method
-from ccsvm.evaluation.config import chosen_methods, resolve_config
-from ccsvm.evaluation.entries import Entry, list_entries
+from ccsvm.benchmark.config import chosen_methods, resolve_config
+from ccsvm.benchmark.entries import Entry, list_entries
+from ccsvm.learners.methods import Method
 
 ALL_FOLDS = "all"
 _RESULT_KEYS = (
@@ -249,7 +249,7 @@ def _shape(entry: Entry) -> tuple[int, int]:
 
 
 def _code(*stages: str) -> str:
-    code = source_hash(*(f"evaluation/{stage}.py" for stage in stages))
+    code = source_hash(*(f"benchmark/{stage}.py" for stage in stages))
     return " ".join([code, *library_versions().values()])
 
 

@@ -18,7 +18,7 @@ class Session:
         self._study = study
         self._results = base / study.results
         self._inputs = [Path(f) for e in study.datasets.values() for f in e.files + e.tests]
-        prepare_workers(_FIRST_WORKERS, "ccsvm.evaluation.training")
+        prepare_workers(_FIRST_WORKERS, "ccsvm.benchmark.training")
         call_in_worker("ccsvm._workflow.checks.check_study", study)
         self._ledger = Ledger(self._results)
         self._ledger.claim(outputs, self._inputs)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ccsvm.paper.catalog import RawFile, Source
+from ccsvm.benchmark.catalog import RawFile, Source
 from ccsvm.paths import project_root
 
 if TYPE_CHECKING:
-    from ccsvm.paper.download import Download
+    from ccsvm.benchmark.download import Download
 
 RAW = "resources/downloads/{origin}/{source}/{file}"
 _BUNDLE = project_root() / "resources" / "data"
@@ -21,7 +21,7 @@ def origin_of(config: Mapping[str, Any], source: Source) -> str:
 def download_of(
     config: Mapping[str, Any], origin: str, source: Source, file: RawFile
 ) -> "Download":
-    from ccsvm.paper.download import Download  # requests is slow to import
+    from ccsvm.benchmark.download import Download  # requests is slow to import
 
     mirror = str(_BUNDLE) if origin == "bundled" else config["mirror"]
     return Download(source, file, mirror, config["download_timeout"], config["download_attempts"])

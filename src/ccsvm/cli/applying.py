@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ccsvm.cli.console import progress
-from ccsvm.decision.drift import flags_moved
-from ccsvm.decision.model import Model
-from ccsvm.decision.parts import Decided
-from ccsvm.tables import Parsed, Table, Unusable, read_chunks
+from ccsvm.data import Parsed, Table, Unusable, read_chunks
+from ccsvm.model.drift import flags_moved
+from ccsvm.model.model import Model
+from ccsvm.model.parts.decision import Decided
 
 
 class Application:

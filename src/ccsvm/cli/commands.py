@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ccsvm.cli.options import EVERY_OPTION, TRAINING_OPTIONS, Settings, task_options
-from ccsvm.tables.options import COSTS
+from ccsvm.data.options import COSTS
 
 _PATH = click.Path(path_type=Path)
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
+from ccsvm.benchmark.config import resolve_config, unknown
+from ccsvm.benchmark.entries import distinct_titles, table_options
 from ccsvm.cli.console import introduce, progress, say
 from ccsvm.cli.options import Settings, flag
 from ccsvm.decision.goal import Goal
 from ccsvm.errors import InputError
-from ccsvm.evaluation.config import resolve_config, unknown
-from ccsvm.evaluation.entries import distinct_titles, table_options
 from ccsvm.paths import project_root
 
 if TYPE_CHECKING:
-    from ccsvm.tables.options import TableOptions
+    from ccsvm.data.options import TableOptions
 
 Config = dict[str, Any]
 
@@ -84,7 +84,7 @@ def _files_config(files: list[Path], settings: Settings, base: Config, folder: P
     """The experiment for these files, each of which is read first to refuse a bad one early."""
     from ccsvm._workflow import parsed
     from ccsvm._workflow.plan import plan_study
-    from ccsvm.evaluation.own_files import read_entry
+    from ccsvm.benchmark.own_files import read_entry
 
     entries: list[Settings] = []
     for file, title in zip(files, distinct_titles(files), strict=True):

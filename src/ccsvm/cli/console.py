@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ccsvm.progress import listening
 
 if TYPE_CHECKING:
-    from ccsvm.tables import Task
+    from ccsvm.data import Task
 
 _SECONDS_BETWEEN_PROGRESS = 5
 _MOST_COLUMN_NOTES = 10
@@ -70,7 +70,7 @@ def progress(stage: str) -> Iterator[Callable[[str], None]]:
 
 def introduce(title: str, task: "Task", advice: Sequence[str] = ()) -> None:
     """Tell what was made of a file that is to be trained on."""
-    from ccsvm.tables.text import counted
+    from ccsvm.data.text import counted
 
     title = "standard input" if title == "-" else title
     rows, features = task.data.features.shape

@@ -9,6 +9,12 @@ from tabulate import tabulate
 
 from ccsvm.cli.console import print_json, progress, say
 from ccsvm.cli.outputs import check_writable
+from ccsvm.data import Table, TableOptions, read_table
+from ccsvm.data.columns import NUMBER, read_column
+from ccsvm.data.labels import read_labels
+from ccsvm.data.notation import complete_values
+from ccsvm.data.schema import read_costs
+from ccsvm.data.text import counted
 from ccsvm.errors import InputError
 from ccsvm.metrics import (
     CostCurve,
@@ -20,12 +26,6 @@ from ccsvm.metrics import (
     savings,
 )
 from ccsvm.stats import cheapest_ranges
-from ccsvm.tables import Table, TableOptions, read_table
-from ccsvm.tables.columns import NUMBER, read_column
-from ccsvm.tables.labels import read_labels
-from ccsvm.tables.notation import complete_values
-from ccsvm.tables.schema import read_costs
-from ccsvm.tables.text import counted
 
 _FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 _MOST_CURVES_IN_FIGURE = 20
@@ -145,7 +145,7 @@ def _draw(curves: dict[str, CostCurve], path: Path) -> None:
     from matplotlib.figure import Figure
 
     from ccsvm.plotting import CostCurveDisplay, print_style, save_figure
-    from ccsvm.reporting.figures.styles import line_styles
+    from ccsvm.report.figures.styles import line_styles
 
     if len(curves) > _MOST_CURVES_IN_FIGURE:
         raise InputError(f"a figure holds {_MOST_CURVES_IN_FIGURE} curves; choose with --score")

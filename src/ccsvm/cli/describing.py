@@ -6,8 +6,8 @@ from tabulate import tabulate
 
 from ccsvm.cli.console import print_json
 from ccsvm.cli.outcomes import promise_sentence
-from ccsvm.decision.storage import load
-from ccsvm.tables.schema import Categories
+from ccsvm.data.schema import Categories
+from ccsvm.model.storage import load
 
 
 def describe_model(path: Path, as_json: bool) -> None:

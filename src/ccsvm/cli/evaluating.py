@@ -12,13 +12,13 @@ from ccsvm.cli.configs import checked_options
 from ccsvm.cli.console import print_json, say
 from ccsvm.cli.options import Settings
 from ccsvm.cli.outcomes import MEASURES, measure_text, outcome_facts, saving_within_budget
+from ccsvm.data import Table, TableOptions, read_outcomes
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.labels import complete_levels
+from ccsvm.data.schema import read_costs
 from ccsvm.decision.goal import LIMITS, Goal
-from ccsvm.decision.model import Model
-from ccsvm.decision.storage import load
-from ccsvm.tables import Table, TableOptions, read_outcomes
-from ccsvm.tables.dataset import Dataset
-from ccsvm.tables.labels import complete_levels
-from ccsvm.tables.schema import read_costs
+from ccsvm.model.model import Model
+from ccsvm.model.storage import load
 
 
 def evaluate_file(model_path: Path, file: Path, settings: Settings, as_json: bool) -> None:

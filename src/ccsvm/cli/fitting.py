@@ -5,20 +5,20 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ccsvm.benchmark.config import resolve_config, unknown
 from ccsvm.cli.configs import Config, checked_options, file_settings
 from ccsvm.cli.console import introduce, progress, say
 from ccsvm.cli.options import Settings
 from ccsvm.cli.outcomes import outcome_facts, promise_sentence
 from ccsvm.cli.outputs import check_writable, is_model
-from ccsvm.decision.drift import histograms
+from ccsvm.data import Task, read_task
 from ccsvm.decision.goal import Goal
-from ccsvm.decision.methods import Method, load_methods
-from ccsvm.decision.model import Model
-from ccsvm.decision.storage import save_model
 from ccsvm.errors import InputError
-from ccsvm.evaluation.config import resolve_config, unknown
 from ccsvm.importing import allow_modules_in
-from ccsvm.tables import Task, read_task
+from ccsvm.learners.methods import Method, load_methods
+from ccsvm.model.drift import histograms
+from ccsvm.model.model import Model
+from ccsvm.model.storage import save_model
 
 if TYPE_CHECKING:
     from ccsvm.decision.decider import Decider
@@ -54,7 +54,7 @@ def fit_file(file: Path, destination: Path, name: str, settings: Settings, given
 
 def _decider(method: Method, config: Config, goal: Goal) -> "Decider":
     # Only now, so that a bad file is refused without waiting for scikit-learn to load.
-    from ccsvm.decision.protocol import check_method, is_saveable, make_decider
+    from ccsvm.benchmark.protocol import check_method, is_saveable, make_decider
 
     allow_modules_in(Path.cwd())
     check_method(method, config["file_protocol"])

@@ -8,10 +8,10 @@ import pandas as pd
 from tabulate import tabulate
 
 from ccsvm.cli.console import print_json, progress
-from ccsvm.tables import Table, TableOptions, read_table
-from ccsvm.tables.limits import MAX_TRAINING_ROWS
-from ccsvm.tables.task import build_task, column_roles, obstacles, read_features
-from ccsvm.tables.text import counted
+from ccsvm.data import Table, TableOptions, read_table
+from ccsvm.data.limits import MAX_TRAINING_ROWS
+from ccsvm.data.task import build_task, column_roles, obstacles, read_features
+from ccsvm.data.text import counted
 
 
 def inspect_file(file: Path, options: TableOptions, as_json: bool) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ccsvm.data.dataset import Dataset
 from ccsvm.decision.costs import row_weights, true_costs
-from ccsvm.decision.model import Model
+from ccsvm.model.model import Model
 from ccsvm.stats import decision_outcome
-from ccsvm.tables.dataset import Dataset
 
 MEASURES = {
     "flagged_share": "share flagged",

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 from ccsvm.cli.applying import Application
 from ccsvm.cli.console import say
 from ccsvm.cli.outputs import check_writable
-from ccsvm.decision.storage import load
+from ccsvm.data.text import distinct_texts, spreadsheet_text
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
-from ccsvm.tables.text import distinct_texts, spreadsheet_text
+from ccsvm.model.storage import load
 
 _OWN_COLUMNS = ("row", "score", "prediction")
 

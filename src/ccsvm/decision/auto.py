@@ -10,12 +10,12 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from ccsvm.decision.classifiers import Encoded
+from ccsvm.data import as_features
 from ccsvm.decision.decider import Decider
 from ccsvm.decision.inputs import checked_labels
-from ccsvm.estimators.validation import ARRAY_FORMAT, training_data, two_classes
 from ccsvm.learners import Blend, KernelEnsemble
-from ccsvm.tables import as_features
+from ccsvm.learners.any_classifier import Encoded
+from ccsvm.svm.validation import ARRAY_FORMAT, training_data, two_classes
 
 _MAX_DENSIFIED_VALUES = 1 << 26
 

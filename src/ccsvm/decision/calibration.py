@@ -8,7 +8,7 @@ from scipy.optimize import nnls
 from scipy.special import expit
 
 from ccsvm.classes import minority_label, platt_targets
-from ccsvm.decision.parts import Calibration
+from ccsvm.model.parts.decision import Calibration
 
 # Scores that rank no better than chance are flattened, never reversed or tied.
 _LEAST_RISE = 1e-3

@@ -14,14 +14,14 @@ from sklearn.utils import Tags, _safe_indexing, check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ccsvm.classes import has_both_classes
+from ccsvm.data.copies import copy_groups
+from ccsvm.data.folds import Split, checked_groups, draw_folds
 from ccsvm.decision.calibration import calibrate
-from ccsvm.decision.classifiers import fit_quietly, fit_takes, positive_score
 from ccsvm.decision.inputs import checked_labels
 from ccsvm.errors import ConstantModelWarning
-from ccsvm.estimators.copies import copy_groups
-from ccsvm.estimators.folds import Split, checked_groups, draw_folds
-from ccsvm.estimators.validation import row_values
-from ccsvm.estimators.weighted import CostSensitiveSVC
+from ccsvm.learners.any_classifier import fit_quietly, fit_takes, positive_score
+from ccsvm.svm.validation import row_values
+from ccsvm.svm.weighted import CostSensitiveSVC
 
 
 class CostMatrixClassifier(ClassifierMixin, BaseEstimator):

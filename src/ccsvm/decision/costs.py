@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ccsvm.data.dataset import Dataset
 from ccsvm.errors import InputError
-from ccsvm.tables.dataset import Dataset
 
 Costs = dict[str, Any]
 

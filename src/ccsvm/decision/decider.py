@@ -12,17 +12,17 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ccsvm.classes import minority_label
+from ccsvm.data.copies import find_originals, joined_groups
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.folds import Split, draw_folds
+from ccsvm.data.options import COSTS
 from ccsvm.decision.costs import Costs, importance, row_weights, stakes, varies_by_row
 from ccsvm.decision.goal import Goal, check_costs
 from ccsvm.decision.inputs import checked_costs, checked_dataset
-from ccsvm.decision.parts import Decided, Decision
 from ccsvm.decision.rules import Choice, choose
 from ccsvm.errors import ConstantModelWarning, UnmetGoalWarning
-from ccsvm.estimators.copies import find_originals, joined_groups
-from ccsvm.estimators.folds import Split, draw_folds
-from ccsvm.scorers.basic import Chain
-from ccsvm.tables.dataset import Dataset
-from ccsvm.tables.options import COSTS
+from ccsvm.model.parts.basic import Chain
+from ccsvm.model.parts.decision import Decided, Decision
 
 _NEAR_CERTAIN = 1e-16  # keeps scores finite where a threshold is 0 or 1
 

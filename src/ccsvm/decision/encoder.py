@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.errors import InputError
-from ccsvm.scorers.part import Part
+from ccsvm.model.parts.part import Part
 
 # A gap among categories is a value like any other. No real value has this key.
 _GAP = ""

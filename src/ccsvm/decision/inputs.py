@@ -9,11 +9,11 @@ from sklearn.utils import assert_all_finite, check_array, check_consistent_lengt
 from sklearn.utils.multiclass import check_classification_targets
 
 from ccsvm.classes import has_both_classes
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.folds import checked_groups
 from ccsvm.decision.costs import Costs
 from ccsvm.decision.goal import check_costs
-from ccsvm.estimators.folds import checked_groups
-from ccsvm.estimators.validation import row_values
-from ccsvm.tables.dataset import Dataset
+from ccsvm.svm.validation import row_values
 
 
 def checked_labels(estimator: Any, X: Any, y: Any) -> np.ndarray:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccsvm.data.dataset import Dataset
 from ccsvm.decision.calibration import calibrate, shifted
 from ccsvm.decision.costs import mean_cost, mean_stakes, row_weights, varies_by_row
 from ccsvm.decision.goal import LIMITS, Goal
-from ccsvm.decision.parts import Calibration, Rule, expected_gain, finite
-from ccsvm.tables.dataset import Dataset
+from ccsvm.model.parts.decision import Calibration, Rule, expected_gain, finite
 
 _ROUNDING = 1e-12
 _GMEAN_SLACK = 0.002

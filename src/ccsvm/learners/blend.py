@@ -12,7 +12,9 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from ccsvm import progress
-from ccsvm.learners.encoding import coded, fit_indicators, with_effects
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.encoder import coded, fit_indicators, with_effects
+from ccsvm.learners.contract import Fitted
 from ccsvm.learners.kernel_ensemble import KernelEnsemble
 from ccsvm.learners.low_rank import fit_low_rank
 from ccsvm.learners.sigmoids import fit_sigmoids
@@ -27,12 +29,10 @@ from ccsvm.learners.trials import (
     side_by_side,
     trial_of,
 )
-from ccsvm.scorers.basic import Chain, Linear, Stack
-from ccsvm.scorers.fitted import Fitted
-from ccsvm.scorers.frames import Codes, InBlocks
-from ccsvm.scorers.part import Part
-from ccsvm.solver.threads import one_blas_thread
-from ccsvm.tables.dataset import Dataset
+from ccsvm.model.parts.basic import Chain, Linear, Stack
+from ccsvm.model.parts.frames import Codes, InBlocks
+from ccsvm.model.parts.part import Part
+from ccsvm.svm.solver.threads import one_blas_thread
 
 MOST_EXACT_ROWS = 3000
 _SHALLOW, _DEEP = 4, 8

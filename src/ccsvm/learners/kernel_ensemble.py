@@ -8,17 +8,17 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from ccsvm import progress
+from ccsvm.data.dataset import Dataset
+from ccsvm.learners.contract import Fitted
 from ccsvm.learners.sigmoids import fit_sigmoids
 from ccsvm.learners.trials import Folds, held_out_rows
 from ccsvm.learners.views import fit_ranks, natural_gamma, relevances, unit_scales, whitening
-from ccsvm.scorers.basic import Chain, Linear, Projection, Stack
-from ccsvm.scorers.fitted import Fitted
-from ccsvm.scorers.kernel import KernelExpansion
-from ccsvm.scorers.part import Part
-from ccsvm.solver.dual import Dual
-from ccsvm.solver.gram import Gram
-from ccsvm.solver.kernels import Kernel
-from ccsvm.tables.dataset import Dataset
+from ccsvm.model.parts.basic import Chain, Linear, Projection, Stack
+from ccsvm.model.parts.kernel import KernelExpansion
+from ccsvm.model.parts.part import Part
+from ccsvm.svm.solver.dual import Dual
+from ccsvm.svm.solver.gram import Gram
+from ccsvm.svm.solver.kernels import Kernel
 
 _MEMBERS = 6
 _C_VALUES = (1.0, 4.0, 16.0)

@@ -10,22 +10,22 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils import check_random_state
 
 from ccsvm import progress
-from ccsvm.learners.effects import category_effect
-from ccsvm.learners.encoding import (
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.effects import category_effect
+from ccsvm.data.encoder import (
     MOST_INDICATORS,
     category_columns,
     class_sample,
     coded,
     fit_indicators,
 )
+from ccsvm.learners.contract import Fitted
 from ccsvm.learners.trials import Folds, enough_folds, held_out_rows, log_loss, side_by_side
 from ccsvm.learners.views import unit_scales
-from ccsvm.scorers.basic import Chain, Linear, Stack
-from ccsvm.scorers.fitted import Fitted
-from ccsvm.scorers.frames import Codes, InBlocks
-from ccsvm.scorers.part import Part
-from ccsvm.solver.threads import one_blas_thread
-from ccsvm.tables.dataset import Dataset
+from ccsvm.model.parts.basic import Chain, Linear, Stack
+from ccsvm.model.parts.frames import Codes, InBlocks
+from ccsvm.model.parts.part import Part
+from ccsvm.svm.solver.threads import one_blas_thread
 
 _C_VALUES = tuple(10.0 ** (power / 2) for power in range(-8, 5))
 _LEAST_GAIN = 0.01  # in held-out log-likelihood, for the penalty to be eased further

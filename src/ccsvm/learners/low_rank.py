@@ -4,16 +4,16 @@ import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack
 from scipy.special import expit, logit
 
-from ccsvm.learners.encoding import class_sample, fit_filled
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.encoder import class_sample, fit_filled
 from ccsvm.learners.views import natural_gamma, relevances, unit_scales
-from ccsvm.scorers.basic import Chain, Linear, Projection, Stack
-from ccsvm.scorers.frames import Pick, Warped
-from ccsvm.scorers.kernel import KernelExpansion
-from ccsvm.scorers.part import Part
-from ccsvm.solver.kernels import Kernel
-from ccsvm.solver.matrices import aligned_empty, points_of
-from ccsvm.solver.simd import padded
-from ccsvm.tables.dataset import Dataset
+from ccsvm.model.parts.basic import Chain, Linear, Projection, Stack
+from ccsvm.model.parts.frames import Pick, Warped
+from ccsvm.model.parts.kernel import KernelExpansion
+from ccsvm.model.parts.part import Part
+from ccsvm.svm.solver.kernels import Kernel
+from ccsvm.svm.solver.matrices import aligned_empty, points_of
+from ccsvm.svm.solver.simd import padded
 
 _LANDMARKS_PER_CLASS = 128
 _MOST_ROWS_PER_CLASS, _MOST_CLASS_RATIO = 12_000, 4

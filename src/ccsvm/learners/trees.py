@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.tree import ExtraTreeRegressor
 
 from ccsvm import progress
-from ccsvm.learners.encoding import fit_filled
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.encoder import fit_filled
 from ccsvm.learners.trials import Halves, Trial, log_loss
-from ccsvm.scorers.basic import Chain
-from ccsvm.scorers.part import Part
-from ccsvm.scorers.trees import LogOdds, Trees
-from ccsvm.solver.threads import allowed_threads
-from ccsvm.tables.dataset import Dataset
+from ccsvm.model.parts.basic import Chain
+from ccsvm.model.parts.part import Part
+from ccsvm.model.parts.trees import LogOdds, Trees
+from ccsvm.svm.solver.threads import allowed_threads
 
 _BOOSTING = {
     "objective": "binary:logistic",

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ccsvm import progress
-from ccsvm.scorers.part import Part
-from ccsvm.solver.threads import allowed_threads, limit_threads, one_blas_thread
-from ccsvm.tables.dataset import Dataset
+from ccsvm.data.dataset import Dataset
+from ccsvm.model.parts.part import Part
+from ccsvm.svm.solver.threads import allowed_threads, limit_threads, one_blas_thread
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
 Halves = list[tuple[Dataset, Dataset]]  # each fold's training and test rows, encoded

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ccsvm.scorers.basic import Ranks
-from ccsvm.solver.threads import one_blas_thread
+from ccsvm.model.parts.basic import Ranks
+from ccsvm.svm.solver.threads import one_blas_thread
 
 _MAX_QUANTILES = 2048
 _SHRINKAGE = 0.02  # of the mean variance; keeps rounding noise from being stretched

@@ -5,7 +5,7 @@ Scores rise with the positive class, and a threshold `t` means "positive when sc
 """
 
 from ccsvm.metrics._brier import BrierCurve, brier_curve
-from ccsvm.metrics._classification import classification_metrics, gmean
+from ccsvm.metrics._classification import classification_metrics, gmean, gmean_at_zero
 from ccsvm.metrics._cost_curve import CostCurve, cost_curve, segment_values
 from ccsvm.metrics._costs import (
     cost_sensitive_error,
@@ -33,6 +33,7 @@ __all__ = [
     "cost_sensitive_error",
     "error_rates",
     "gmean",
+    "gmean_at_zero",
     "labelled_scores",
     "normalized_expected_cost",
     "probability_cost",

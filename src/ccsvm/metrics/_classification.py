@@ -53,3 +53,8 @@ def _decision_metrics(positive: Mask, flagged: Mask) -> dict[str, float]:
         "f1": 2 * tp / (2 * tp + fp + fn),
         "mcc": (tp * tn - fp * fn) / sqrt(margins) if margins else 0.0,
     }
+
+
+def gmean_at_zero(y_true: np.ndarray, y_score: np.ndarray) -> float:
+    """G-mean as the paper takes it: where an SVM's own margin changes sign. Labels are 0 and 1."""
+    return gmean(y_true, (y_score > 0).astype(y_true.dtype))

@@ -1,1 +1,1 @@
-"""What is particular to the CCS-SVM paper: its data, its noise study and its claims."""
+"""The claims of the CCS-SVM paper, and its own figures."""

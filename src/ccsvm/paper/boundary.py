@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ccsvm.estimators import ConfidenceCostSVC, CostSensitiveSVC, WeightedSVC
+from ccsvm import ConfidenceCostSVC, CostSensitiveSVC, WeightedSVC
 from ccsvm.files import atomic_path
 
 

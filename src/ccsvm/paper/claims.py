@@ -20,7 +20,7 @@ from ccsvm.paper.verdicts import (
     Role,
     Test,
 )
-from ccsvm.reporting.results import Results
+from ccsvm.report.results import Results
 
 RIVALS = ["svm", "smote", "ramoboost", "cs_svm", "bcs_svm", "fsvm"]
 _SEVEN = [CCS, *RIVALS]

@@ -6,12 +6,6 @@ from pathlib import Path
 CCS = "ccs_svm"
 
 CAPTIONS = {
-    "ranks_by_data": "Mean ranks by G-mean in each third of the data sources, cut by negatives per "
-    "positive, by rows and by features. 1 is best.",
-    "families": "Normalised expected cost at thresholds chosen on training data, averaged over the "
-    "data sources. Misses matter more to the right.",
-    "noise": "G-mean on clean test rows as more training rows are spoiled, with the standard "
-    "error of the change from no noise across data sources.",
     "cost_factor": "Validation G-mean against the cost factor, averaged over the training parts. "
     "The dotted line is the class ratio; ticks below mark the factor that each fold chose.",
     "confidence": "Kernel-space confidences of the first split's training rows, by class.",

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 import pandas as pd
 
-from ccsvm.paper.own_cut import gmean_at_zero
+from ccsvm.metrics import gmean_at_zero
 from ccsvm.paper.power import detectable_difference, detectable_share
 from ccsvm.paper.verdicts import Measured, NotRunError
-from ccsvm.reporting.comparisons import within_set
-from ccsvm.reporting.results import KEY, Results
+from ccsvm.report.comparisons import change_under_noise, within_set
+from ccsvm.report.results import KEY, Results
 from ccsvm.stats import share_estimate, t_test
 
 MANY_FEATURES = 50
@@ -53,13 +53,6 @@ def loss_avoided(pair: Sequence[str], noise: str, results: Results) -> Measured:
     working, change = _working(_means(results, "gmean", pair)), change_under_noise(results, noise)
     change = change[results.datasets["base"][change.index].isin(working)]
     return _across_sources(results, change[pair[0]] - change[pair[1]])
-
-
-def change_under_noise(results: Results, noise: str) -> pd.DataFrame:
-    """Each noisy set's mean G-mean minus that of its clean original, by method."""
-    bases = results.datasets.loc[results.datasets["noise"] == noise, "base"]
-    gmean = results.means("gmean")
-    return gmean.loc[bases.index] - gmean.loc[bases].to_numpy()
 
 
 def lead_under_noise(pair: Sequence[str], results: Results) -> Measured:

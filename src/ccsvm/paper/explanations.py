@@ -8,10 +8,10 @@ from matplotlib.lines import Line2D
 
 from ccsvm.metrics import error_rates
 from ccsvm.plotting import CostCurveDisplay
-from ccsvm.reporting.figures.curves import AXIS_LABELS
-from ccsvm.reporting.figures.sheet import Legend, Sheet
-from ccsvm.reporting.figures.styles import GUIDE, NEGATIVE_COLOR, POSITIVE_COLOR, line_styles
-from ccsvm.reporting.results import read_parquet
+from ccsvm.report.figures.curves import AXIS_LABELS
+from ccsvm.report.figures.sheet import Legend, Sheet
+from ccsvm.report.figures.styles import GUIDE, NEGATIVE_COLOR, POSITIVE_COLOR, line_styles
+from ccsvm.report.results import read_parquet
 
 _BOUNDARIES = {"svm": "SVM", "cs_svm": "CS-SVM", "ccs_svm": "CCS-SVM"}
 _CLASSES = {0: ("Negative", NEGATIVE_COLOR, "o"), 1: ("Positive", POSITIVE_COLOR, "^")}

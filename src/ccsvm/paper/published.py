@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables.report_table import Bold, ReportTable, Row
+from ccsvm.report.results import Results
+from ccsvm.report.tables.report_table import Bold, ReportTable, Row
 
 _VARIANTS = [f"fsvm_{d}_{decay}" for d in ("cen", "sph", "hyp") for decay in ("lin", "exp")]
 PUBLISHED = pd.DataFrame.from_dict(

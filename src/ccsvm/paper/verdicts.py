@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.paper.power import POWER
-from ccsvm.reporting.results import Results
-from ccsvm.reporting.tables.report_table import Bold, ReportTable, Row
+from ccsvm.report.results import Results
+from ccsvm.report.tables.report_table import Bold, ReportTable, Row
 from ccsvm.stats import Estimate
 
 

@@ -1,0 +1,1 @@
+"""Experiments: their config and data, the stages that rules call, and the leaderboard."""

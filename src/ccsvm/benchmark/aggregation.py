@@ -1,0 +1,194 @@
+"""Stage: all fits of an experiment as the result files that tables and figures are made from."""
+
+import hashlib
+import json
+import platform
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ccsvm.benchmark.artifacts import (
+    TEST_ROW_FIELDS,
+    Arrays,
+    read_arrays,
+    read_dataset,
+    read_fits,
+    write_parquet,
+)
+from ccsvm.benchmark.fold_metrics import fold_metrics
+from ccsvm.data.copies import copy_groups
+from ccsvm.data.dataset import Dataset
+from ccsvm.decision.costs import mean_stakes, row_weights, true_costs
+from ccsvm.errors import InputError
+from ccsvm.files import atomic_path
+
+MANIFEST_FORMAT = 2
+KEYS = ["dataset", "method", "repeat", "fold"]
+_RECORDED_VERSIONS = {
+    *("ccsvm", "imbalanced-learn", "matplotlib", "numba", "numpy", "pandas"),
+    *("pyarrow", "scikit-learn", "scipy", "snakemake"),
+}
+
+
+def aggregate_results(
+    tasks: list[str],
+    trained: list[str],
+    first_confidences: list[str],
+    outputs: dict[str, str],
+    settings: dict[str, Any],
+) -> None:
+    """Work files are named <dataset>.npz and <dataset>/<method>/<split>.parquet."""
+    fits = pa.concat_tables(map(_named_fits, trained)).combine_chunks()
+    described = {about["dataset"]: about for about in settings["datasets"]}
+    _require_every_fold(fits, described)
+    cases, facts, files = {}, {}, {}
+    for path in tasks:
+        name, (data, about) = Path(path).stem, read_dataset(path)
+        tested = _first_folds(fits, name)
+        cases[name] = _cases(data, tested, described[name]["prevalence"])
+        facts[name] = _facts(data, about, tested, cases[name], described[name])
+        files[name] = about["files"]
+    metrics = _metrics(fits, {n: cases[d["base"]] for n, d in described.items()}, settings)
+    datasets = [{**about, **facts[about["base"]]} for about in described.values()]
+    named = ({"dataset": pa.repeat(n, len(c["row"])), **c} for n, c in cases.items())
+    write_parquet(outputs["cases"], pa.concat_tables(map(pa.table, named)))
+    write_parquet(outputs["predictions"], _predictions(fits))
+    write_parquet(outputs["fits"], fits.drop_columns(list(TEST_ROW_FIELDS)))
+    write_parquet(outputs["datasets"], pa.Table.from_pylist(datasets))
+    write_parquet(outputs["confidences"], _confidences(first_confidences))
+    for name, content in (("metrics", metrics), ("manifest", _manifest(settings, files, metrics))):
+        with atomic_path(outputs[name]) as partial:
+            partial.write_bytes(content)
+
+
+def _named_fits(path: str) -> pa.Table:
+    fits = read_fits(path)
+    for name, value in (("method", Path(path).parts[-2]), ("dataset", Path(path).parts[-3])):
+        fits = fits.add_column(0, name, pa.repeat(value, len(fits)))
+    return fits
+
+
+def _require_every_fold(fits: pa.Table, described: dict[str, Any]) -> None:
+    found = fits.select(KEYS).to_pandas().drop_duplicates().groupby(KEYS[:2]).size()
+    for (dataset, method), count in found.items():
+        if count != (wanted := described[dataset]["repeats"] * described[dataset]["folds"]):
+            raise InputError(
+                f"{method} on {dataset} has {count} of {wanted} folds; "
+                f"delete work/fits/{dataset}/{method} in the results and run again"
+            )
+
+
+def _predictions(fits: pa.Table) -> pa.Table:
+    table = fits.select(KEYS).take(pc.list_parent_indices(fits["row"]))
+    for name in TEST_ROW_FIELDS:
+        table = table.append_column(name, pc.list_flatten(fits[name]))
+    return table
+
+
+def _metrics(fits: pa.Table, cases: dict[str, Arrays], settings: dict[str, Any]) -> bytes:
+    records = []
+    for fit in fits.select([*KEYS, *TEST_ROW_FIELDS]).to_pandas().itertuples(index=False):
+        tested = {name: values[fit.row] for name, values in cases[fit.dataset].items()}
+        measured = fold_metrics(fit, tested, settings["config"]["metrics"])
+        records.append({key: getattr(fit, key) for key in KEYS} | measured)
+    return pd.DataFrame(records).to_csv(index=False, lineterminator="\n").encode()
+
+
+def _first_folds(fits: pa.Table, dataset: str) -> list[np.ndarray]:
+    """The test rows of each fold in the first repeat."""
+    first = (pc.field("dataset") == dataset) & (pc.field("repeat") == 0)
+    first &= pc.field("method") == fits["method"][0]
+    return [rows.values.to_numpy() for rows in fits.filter(first)["row"]]
+
+
+def _cases(data: Dataset, tested: list[np.ndarray], prevalence: float) -> Arrays:
+    """What each row weighs and costs, and which rows are not independent."""
+    groups = copy_groups(data.features, data.y, data.groups)
+    rows, weights = np.concatenate(tested), np.ones(len(data))
+    weights[rows] = row_weights(
+        Dataset(None, data.y[rows]), None if np.isnan(prevalence) else prevalence
+    )
+    flagged, passed = true_costs(data) if data.costs else np.full((2, len(data)), np.nan)
+    return {
+        "row": np.arange(len(data)),
+        "group": np.arange(len(data)) if groups is None else groups.astype(np.int64),
+        "weight": weights,
+        "cost_flagged": flagged,
+        "cost_passed": passed,
+    }
+
+
+def _facts(
+    data: Dataset,
+    about: dict[str, Any],
+    tested: list[np.ndarray],
+    cases: Arrays,
+    described: dict[str, Any],
+) -> dict[str, Any]:
+    rows = np.concatenate(tested)
+    counted = data.y[slice(*about.get("counted_rows", [None]))]
+    miss, alarm = mean_stakes(data) if data.costs else (np.nan, np.nan)
+    folds = np.full(len(data), -1)
+    folds[rows] = np.repeat(np.arange(len(tested)), list(map(len, tested)))
+    # With several folds, an untested row was sampled away or is a ready fold's training copy.
+    compared = rows if len(tested) > 1 else cases["row"]
+    reached = pd.Series(folds[compared], compared).groupby(cases["group"][compared])
+    is_split = reached.transform("min") != reached.transform("max")
+    return {
+        "rows": len(counted),
+        "features": data.features.shape[1],
+        "positives": int(counted.sum()),
+        "positive_label": about["positive_label"],
+        "negative_label": about.get("negative_label", ""),
+        "cost_fn": miss,
+        "cost_fp": alarm,
+        "cost_flag_all": np.average(cases["cost_flagged"][rows], weights=cases["weight"][rows]),
+        "cost_flag_none": np.average(cases["cost_passed"][rows], weights=cases["weight"][rows]),
+        "duplicated_across_folds": int(is_split[rows].sum()) if data.times is None else 0,
+        "columns": json.dumps(about.get("columns", [])),
+        "features_used": list(data.features),
+        "notes": [*described["notes"], *about.get("notes", [])],
+        "periods": [
+            _period(data.times[fold], about["time_is_date"])
+            for fold in tested
+            if data.times is not None and described["validation"] == "time"
+        ],
+    }
+
+
+def _period(times: np.ndarray, is_date: bool) -> str:
+    ends = (times.min(), times.max())
+    texts = (str(np.datetime64(int(t), "s"))[:10] if is_date else f"{t:,.10g}" for t in ends)
+    return " to ".join(dict.fromkeys(texts))
+
+
+def _confidences(paths: list[str]) -> pa.Table:
+    schema = pa.schema({"dataset": pa.string(), "y": pa.int8(), "confidence": pa.float64()})
+    tables = [schema.empty_table()]
+    for path in paths:
+        first = read_arrays(path)["0"]
+        tables.append(pa.table({"dataset": [Path(path).parent.name] * len(first["y"]), **first}))
+    return pa.concat_tables(tables)
+
+
+def _manifest(settings: dict[str, Any], files: dict[str, Any], metrics: bytes) -> bytes:
+    # Run from a checkout under conda, ccsvm itself is not among the installed distributions.
+    versions = {
+        name: found.version
+        for name in sorted(_RECORDED_VERSIONS)
+        if (found := next(iter(metadata.distributions(name=name)), None))
+    }
+    manifest = {
+        "format": MANIFEST_FORMAT,
+        "seed": settings["config"]["seed"],
+        **{key: settings[key] for key in ("name", "config", "methods", "code")},
+        "versions": {"python": platform.python_version(), **versions, **settings["packages"]},
+        "data": files,
+        "metrics_sha256": hashlib.sha256(metrics).hexdigest(),
+    }
+    return json.dumps(manifest, indent=2).encode() + b"\n"

@@ -1,0 +1,32 @@
+"""Which columns a fitted model leans on, by shuffling each among held-out rows."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from ccsvm.data.dataset import Dataset
+
+_MOST_COLUMNS = 100
+_ROWS_PER_CLASS = 400
+
+
+def permutation_importance(scorer: Callable[[Any], np.ndarray], test: Dataset, seed: int) -> Any:
+    """The fall in AUC for each column; none for a table too wide to score that often."""
+    columns = test.features.shape[1]
+    if columns > _MOST_COLUMNS:
+        return []
+    random = np.random.default_rng(seed)
+    classes = (random.permutation(np.flatnonzero(test.y == label)) for label in (0, 1))
+    rows = np.concatenate([members[:_ROWS_PER_CLASS] for members in classes])
+    # The rows as they are, then once more for each column with its cells taken from other rows.
+    blocks = np.tile(rows, (columns, columns + 1, 1))
+    blocks[np.arange(columns), np.arange(1, columns + 1)] = random.choice(len(test), len(rows))
+    cells = zip(test.features.items(), blocks, strict=True)
+    frame = pd.DataFrame({name: column.array[taken.ravel()] for (name, column), taken in cells})
+    ranks = rankdata(scorer(frame).reshape(columns + 1, -1), axis=1)
+    positive = test.y[rows] == 1
+    aucs = ranks[:, positive].mean(axis=1) / np.count_nonzero(~positive)  # plus a constant
+    return aucs[0] - aucs[1:]

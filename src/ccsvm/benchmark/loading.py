@@ -1,0 +1,68 @@
+"""Stage: a catalogued set as rows of two classes."""
+
+import gzip
+import io
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ccsvm.benchmark.artifacts import discard_damaged, write_dataset
+from ccsvm.benchmark.catalog import CatalogTask, Layout
+from ccsvm.data.dataset import Dataset
+from ccsvm.errors import InputError
+from ccsvm.files import file_checksum
+
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "whitespace": r"\s+"}
+
+
+def load_catalogued(raw: list[str], task: str, settings: dict[str, Any]) -> None:
+    checksums = [file_checksum(path) for path in raw]
+    for path, checksum, known in zip(raw, checksums, settings["checksums"], strict=True):
+        if checksum not in known:
+            discard_damaged(path)
+    data, label = read_catalogued(
+        raw, Layout(**settings["layout"]), CatalogTask(**settings["task"])
+    )
+    files = {Path(path).name: checksum for path, checksum in zip(raw, checksums, strict=True)}
+    about = {"positive_label": label, "files": files}
+    write_dataset(task, replace(data, costs=settings["costs"]), about)
+
+
+def read_catalogued(paths: list[str], layout: Layout, task: CatalogTask) -> tuple[Dataset, str]:
+    """The task's rows, in the order of the files, and its positive label."""
+    table = pd.concat([_read_raw(path, layout) for path in paths], ignore_index=True)
+    labels = table.pop(layout.label_column).str.strip()
+    positive = labels.isin(task.positive)
+    kept = positive | (labels.isin(task.negative) if task.negative else True)
+    y = positive[kept].to_numpy(dtype=np.int8)
+    if (y.sum(), len(y) - y.sum()) != (task.positives, task.negatives):
+        raise InputError(
+            f"{task.title} has {y.sum()} positive and {len(y) - y.sum()} negative rows, but the "
+            f"catalogue says {task.positives} and {task.negatives}"
+        )
+    group = layout.group_column
+    groups = None if group is None else pd.factorize(table.loc[kept, group])[0]
+    features = table[kept].drop(columns=layout.drop_columns)
+    kinds = {name: "category" if name in layout.categorical_columns else float for name in features}
+    features = features.astype(kinds).add_prefix("x").reset_index(drop=True)
+    return Dataset(features, y, groups), ", ".join(sorted(labels[positive].unique()))
+
+
+def _read_raw(path: str, layout: Layout) -> pd.DataFrame:
+    content = Path(path).read_bytes()
+    text = (gzip.decompress(content) if path.endswith(".gz") else content).decode()
+    lines = text.splitlines()[layout.header_lines :]
+    # The ARFF and KEEL copies of a set differ from its raw file only by such header lines.
+    data = "\n".join(line for line in lines if not line.startswith(("@", "%")))
+    return pd.read_csv(
+        io.StringIO(data),
+        sep=_SEPARATORS[layout.separator],
+        header=None,
+        dtype=dict.fromkeys([layout.label_column, *layout.categorical_columns], str),
+        na_values=["?", "", "NA"],
+        skipinitialspace=True,
+        keep_default_na=False,
+    )

@@ -1,0 +1,82 @@
+"""Stage: the row numbers of each fold."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ccsvm.benchmark.artifacts import read_arrays, read_dataset, write_arrays
+from ccsvm.benchmark.noise import SPOILERS
+from ccsvm.classes import has_both_classes
+from ccsvm.data.copies import copy_groups
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.folds import Split, class_units, draw_folds
+from ccsvm.errors import InputError
+
+_FEWEST_SAMPLED = 15
+
+
+def split_task(task: str, split: str, settings: dict[str, Any]) -> None:
+    data, about = read_dataset(task)
+    folds, parts = outer_folds(data, about, settings), {}
+    for fold in settings["folds"]:
+        train, test = folds[fold]
+        seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
+        parts[str(fold)] = {
+            "train": _sample(train, data.y[train], settings["most_rows"], seed),
+            "test": _sample(test, data.y[test], settings["most_test_rows"], seed),
+        }
+    write_arrays(split, parts)
+
+
+def _sample(rows: np.ndarray, y: np.ndarray, count: int | None, seed: int) -> np.ndarray:
+    """`count` of the rows, with the classes in proportion but none left too small to validate."""
+    if count is None or len(rows) <= count:
+        return rows
+    random, kept = np.random.default_rng(seed), []
+    for members in (rows[y == 0], rows[y == 1]):
+        wanted = max(round(count * len(members) / len(rows)), _FEWEST_SAMPLED)
+        kept.append(random.permutation(members)[:wanted])
+    return np.sort(np.concatenate(kept))
+
+
+def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) -> list[Split]:
+    """The folds of one repeat, or an InputError if one of them would lack a class."""
+    count, name = settings["fold_count"], settings["base"]
+    if "ready_folds" in about:
+        return [(np.arange(*train), np.arange(*test)) for train, test in about["ready_folds"]]
+    groups, unit = data.groups, "rows" if data.groups is None else "groups"
+    if settings["copies_together"] and data.times is None:
+        groups = copy_groups(data.features, data.y, groups)
+        unit += " apart from copies" * (groups is not data.groups)
+    for label, which in ((1, f"positive class ({about['positive_label']})"), (0, "negative class")):
+        if (units := class_units(data.y == label, groups)) < count:
+            raise InputError(f"{name}: the {which} has {units} {unit}, too few for {count} folds")
+    seed = derive_seed(settings["seed"], name, settings["repeat"])
+    folds = draw_folds(count, data.y, groups, data.times, seed)
+    if len(folds) < count or not all(has_both_classes(data.y[test]) for _, test in folds):
+        cause = "groups" if data.times is None else "times"
+        raise InputError(
+            f"{name}: its {cause} cannot fill {count} folds with both classes; use fewer"
+        )
+    return folds
+
+
+def fold_rows(
+    task: str, split: str, settings: dict[str, Any]
+) -> Iterator[tuple[int, Dataset, Dataset, np.ndarray]]:
+    """Each fold's number, its training rows with any noise, its test rows, and their numbers."""
+    data, _ = read_dataset(task)
+    for fold, rows in read_arrays(split).items():
+        spoiled = data
+        if spoil := SPOILERS.get(settings["noise"]):
+            seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
+            spoiled = spoil(data, rows["train"], settings["noise_rate"], seed)
+        yield int(fold), spoiled.take(rows["train"]), data.take(rows["test"]), rows["test"]
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that depends on nothing but `parts`, so job order and neighbours cannot change it."""
+    digest = hashlib.sha256("\0".join(map(str, parts)).encode()).digest()
+    return int.from_bytes(digest[:4]) >> 1

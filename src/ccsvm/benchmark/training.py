@@ -1,0 +1,108 @@
+"""Stage: one method fitted on the training rows of each fold and applied to its test rows."""
+
+import json
+import time
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.special import logit
+from sklearn.exceptions import ConvergenceWarning
+
+from ccsvm.benchmark.artifacts import read_arrays, write_fits
+from ccsvm.benchmark.importance import permutation_importance
+from ccsvm.benchmark.protocol import make_decider
+from ccsvm.benchmark.splitting import derive_seed, fold_rows
+from ccsvm.data.dataset import Dataset
+from ccsvm.decision.costs import row_weights, varies_by_row
+from ccsvm.decision.decider import Decider
+from ccsvm.decision.goal import Goal
+from ccsvm.errors import UnmetGoalWarning
+from ccsvm.learners.methods import Method
+
+_PROBABILITY_COSTS = np.linspace(0, 1, 101)
+
+
+def train_method(
+    task: str, split: str, fits: str, settings: dict[str, Any], confidence: str | None = None
+) -> None:
+    confidences = read_arrays(confidence) if confidence else {}
+    records = [
+        train_fold(fold, train, test, settings, confidences.get(str(fold), {}).get("confidence"))
+        | {"row": rows}
+        for fold, train, test, rows in fold_rows(task, split, settings)
+    ]
+    write_fits(fits, records)
+
+
+def train_fold(
+    fold: int, train: Dataset, test: Dataset, settings: dict[str, Any], confidence: Any
+) -> dict[str, Any]:
+    """A row of FIT_SCHEMA. Test rows are touched only once everything has been chosen."""
+    method, seed, protocol = Method(**settings["method"]), settings["seed"], settings["protocol"]
+    if not settings["own"]:  # a user's file has the seed that `fit` would have
+        seed = derive_seed(seed, settings["base"], method.name, settings["repeat"], fold)
+    decider = make_decider(method, protocol, Goal(**settings["goal"]), seed, confidence)
+    started = time.perf_counter()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UnmetGoalWarning)
+        decider.fit_dataset(train)
+    seconds = time.perf_counter() - started
+    told = {warning.category: str(warning.message) for warning in caught}
+    for category, message in told.items():
+        print(f"Fold {fold}: {category.__name__}: {message}")
+    explains = settings["own"] and settings["repeat"] == 0
+    return {
+        "repeat": settings["repeat"],
+        "fold": fold,
+        "seconds": seconds,
+        "n_train": len(train),
+        "class_ratio": np.sum(train.y == 0) / np.sum(train.y == 1),
+        "threshold": np.nan if varies_by_row(train.costs) else decider.threshold_,
+        "goal_met": not decider.choice_.unmet,
+        "notes": [text for kind, text in told.items() if kind is UnmetGoalWarning],
+        **_cost_space_thresholds(decider),
+        **_method_facts(decider, ConvergenceWarning in told),
+        **_test_results(decider, test, protocol["own_cut"]),
+        "importance": permutation_importance(decider.decision_.scorer, test, seed)
+        if explains
+        else [],
+    }
+
+
+def _cost_space_thresholds(decider: Decider) -> dict[str, np.ndarray]:
+    """The score above which this model would flag a row, at each probability cost."""
+    held_out, x = decider.held_out_, _PROBABILITY_COSTS
+    prior = np.average(held_out.y, weights=row_weights(held_out, decider.prevalence))
+    return {
+        "train_probability_cost": np.concatenate([[0], (x[1:] + x[:-1]) / 2, [1]]),
+        "train_thresholds": decider.choice_.calibration.score_at(logit(prior) - logit(x)),
+    }
+
+
+def _method_facts(decider: Decider, warned: bool) -> dict[str, Any]:
+    fitted = decider.trained_.classifier if hasattr(decider, "trained_") else decider
+    search = getattr(fitted, "cv_results_", {})
+    searched_cost = "cost_factor" in search and "gmean" in search
+    return {
+        "params": json.dumps(getattr(decider, "best_params_", {}), default=str),
+        "converged": bool(getattr(fitted, "converged_", not warned)),
+        "cost_factor": getattr(fitted, "cost_factor_", np.nan),
+        "search_cost_factor": search["cost_factor"] if searched_cost else [],
+        "search_gmean": search["gmean"] if searched_cost else [],
+    }
+
+
+def _test_results(decider: Decider, test: Dataset, own_cut: bool) -> dict[str, Any]:
+    score, probability, flagged = decider.decide(test.features, test.costs)
+    predicted = flagged
+    if own_cut and hasattr(decider, "trained_"):
+        predicted = decider.trained_.own_cut(test.features, score)
+    return {
+        "constant": bool(predicted.min() == predicted.max()),
+        "y_true": test.y,
+        "score": score,
+        "y_pred": predicted.astype(np.int8),
+        "probability": probability,
+        "flagged": flagged.astype(np.int8),
+    }

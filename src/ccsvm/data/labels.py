@@ -1,0 +1,114 @@
+"""The column of labels, and which of them is positive."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ccsvm.data.columns import Column, describe_levels
+from ccsvm.data.table import Table, suggest
+from ccsvm.data.text import Levels, counted, fold, listing, read_levels
+
+_USUALLY_POSITIVE = {"1", "yes", "y", "true", "t", "positive", "pos"}
+
+
+@dataclass(frozen=True)
+class Labels:
+    """`y` is 1 for positive rows; `positive` and `negative` are in the file's own spelling."""
+
+    y: np.ndarray
+    positive: str
+    negative: str
+    column: Column
+
+
+def read_labels(table: Table, target: str | None, positive: object = None) -> Labels:
+    name = _target_column(table, target)
+    levels = complete_levels(table, name, "label")
+    if len(levels.keys) == 1:
+        raise table.error(
+            f"column {name!r} has only one class, {listing(levels.labels)}; two are needed"
+        )
+    if positive is None:
+        code, reason = _default_positive(table, name, levels)
+    else:
+        code, reason = _named_positive(table, name, levels, str(positive)), "as asked"
+    others = levels.labels
+    label = others.pop(code)
+    notes = [f"{label!r} is positive, {reason}"]
+    if len(others) > 1:
+        notes.append(f"{listing(others)} are negative")
+    negative = others[0] if len(others) == 1 else _all_but(label)
+    y = (levels.codes == code).astype(np.int8)
+    return Labels(y, label, negative, describe_levels(name, "target", levels, *notes))
+
+
+def read_outcomes(table: Table, target: str | None, positive: str, negative: str) -> np.ndarray:
+    """1 for the positive rows of new data, and 0 for the rest, by the labels of training."""
+    name = _target_column(table, target)
+    levels = complete_levels(table, name, "label")
+    classes = np.array([{fold(positive): 1, fold(negative): 0}.get(k, -1) for k in levels.keys])
+    y = classes[levels.codes]
+    if (y < 0).any() and negative != _all_but(positive):
+        raise table.error(
+            f"in column {name!r}, {table.quote(name, int(y.argmin()))} is neither of the labels "
+            f"{listing([positive, negative])} that were trained on"
+        )
+    return (y == 1).astype(np.int8)
+
+
+def read_groups(table: Table, name: str) -> np.ndarray:
+    """A code for each row's group."""
+    return complete_levels(table, table.require(name), "group").codes
+
+
+def complete_levels(table: Table, name: str, meaning: str) -> Levels:
+    """The values of a column that must have one in every row."""
+    levels = read_levels(table.column(name))
+    missing = np.flatnonzero(levels.codes < 0)
+    if len(missing):
+        raise table.error(
+            f"the {meaning} in column {name!r} is missing in {counted(len(missing), 'row')}, "
+            f"first on {table.place(missing[0])}; fill in or remove such rows"
+        )
+    return levels
+
+
+def _all_but(label: str) -> str:
+    return f"not {label}"
+
+
+def _target_column(table: Table, target: str | None) -> str:
+    if target is not None:
+        return table.require(target)
+    if table.target is not None:
+        return table.target
+    binary = [name for name in table.names if len(read_levels(table.column(name)).keys) == 2]
+    hint = f"two values occur in {listing(binary)}" if binary else "no column has just two values"
+    raise table.error(f"name the column of labels with --target; {hint}")
+
+
+def _default_positive(table: Table, name: str, levels: Levels) -> tuple[int, str]:
+    counts = levels.counts
+    if len(counts) > 2:
+        rarest = int(counts.argmin())
+        raise table.error(
+            f"column {name!r} has {len(counts):,} classes ({listing(levels.labels)}), the rarest "
+            f"being {table.quote(name, int((levels.codes == rarest).argmax()))}; "
+            "name the positive one with --positive"
+        )
+    if counts[0] != counts[1]:
+        return int(counts.argmin()), "being the rarer class"
+    usual = [code for code, key in enumerate(levels.keys) if key in _USUALLY_POSITIVE]
+    if len(usual) != 1:
+        raise table.error(
+            f"the classes {listing(levels.labels)} of column {name!r} are equally frequent; "
+            "name the positive one with --positive"
+        )
+    return usual[0], "by convention, since the classes are equally frequent"
+
+
+def _named_positive(table: Table, name: str, levels: Levels, positive: str) -> int:
+    if fold(positive) not in levels.keys:
+        advice = suggest(positive, levels.labels, "labels")
+        raise table.error(f"column {name!r} has no label {positive!r}; {advice}")
+    return levels.keys.index(fold(positive))

@@ -1,0 +1,227 @@
+"""A user's file as a classification task."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ccsvm.data.columns import CATEGORY, NUMBER, Column, describe, describe_levels, read_column
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.dates import holds_dates, read_times
+from ccsvm.data.formats import libsvm, read_table
+from ccsvm.data.labels import complete_levels, read_labels, read_outcomes
+from ccsvm.data.leaks import CUT, find_leaks
+from ccsvm.data.limits import MAX_TRAINING_ROWS, MIN_CLASS_GROUPS, MIN_CLASS_ROWS
+from ccsvm.data.options import TableOptions
+from ccsvm.data.schema import Schema, read_costs
+from ccsvm.data.table import Table
+from ccsvm.data.text import counted, listing
+
+# The class on which each error can happen.
+_ERRORS = {"cost_fn": 1, "cost_fp": 0}
+_CUT_NOTE = "one threshold on it gives the label; if it is not known before the outcome, --drop it"
+
+
+@dataclass(frozen=True)
+class Task:
+    """Rows to learn from.
+
+    Attributes:
+        data: the rows. Its costs are the options' numbers, or arrays where they name columns.
+        schema: how to read the same columns in other files.
+        target: the column of labels.
+        positive, negative: the labels as the file spells them.
+        columns: the decision on each column of the file, in its order.
+        notes: what the reader skipped.
+        leaks: the columns that give the label away and are not allowed to, with the clue.
+        cost_columns: the schema's name for the column behind each cost that is one.
+        time_is_date: whether the rows' times are dates, as seconds since 1970.
+        test: the rows of the test file, if there is one.
+    """
+
+    data: Dataset
+    schema: Schema
+    target: str
+    positive: str
+    negative: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...]
+    leaks: dict[str, str]
+    cost_columns: dict[str, str]
+    time_is_date: bool
+    test: Dataset | None = None
+
+
+def read_task(
+    path: str | os.PathLike[str], options: TableOptions, test: str | os.PathLike[str] | None = None
+) -> Task:
+    """Read a file to train on, and refuse it if nothing can honestly be learnt from it."""
+    table = read_table(path, options.wanted, MAX_TRAINING_ROWS, options.encoding)
+    task = build_task(table, options)
+    for problem in obstacles(task):
+        raise table.error(problem)
+    if test is None:
+        return task
+    held_out = read_table(test, options.wanted, MAX_TRAINING_ROWS, options.encoding)
+    return _with_test(task, table, held_out, options)
+
+
+def build_task(table: Table, options: TableOptions) -> Task:
+    labels = read_labels(table, options.target, options.positive)
+    target = labels.column.name
+    roles = column_roles(table, options, target)
+    decided, groups, times, dated = {target: labels.column}, None, None, False
+    if options.group is not None:
+        name = table.require(options.group)
+        levels = complete_levels(table, name, "group")
+        groups = levels.codes
+        decided[name] = describe_levels(name, "group", levels, "keeps rows in one fold")
+    if options.time == "row" and table.find("row") is None:
+        times = np.arange(len(table), dtype=np.float64)
+    elif options.time is not None:
+        name = table.require(options.time)
+        times, dated = read_times(table, name), holds_dates(table, name)
+        decided[name] = describe(name, table.column(name), "time", "orders the rows")
+    found, features, written = read_features(table, roles)
+    decided |= found
+
+    cost_columns = {
+        cost: table.require(name, f"the cost {name!r} is neither a number nor a column")
+        for cost, name in options.costs.items()
+        if isinstance(name, str)
+    }
+    if target in cost_columns.values():
+        raise table.error(f"column {target!r} holds the labels, so it cannot have another role")
+    errors = {name for cost, name in cost_columns.items() if cost in _ERRORS}
+    read = {name: read_costs(table, name, name not in errors) for name in cost_columns.values()}
+    amounts = {name: values for name, (values, _) in read.items()}
+    # One list can serve a folder of files, and a slip in it still leaves the leak named.
+    allowed = {table.find(name) for name in options.allow}
+    for cost, name in cost_columns.items():
+        if cost in _ERRORS:
+            _check_cost(table, name, amounts[name], labels.y == _ERRORS[cost], name in allowed)
+
+    # A cost decides on its row, so it can leak even when it is no feature.
+    leaks = find_leaks(features | amounts, labels.y, groups)
+    for name in leaks:
+        note = _CUT_NOTE if leaks[name] == CUT else f"its {leaks[name]} give the label away"
+        decided[name] = replace(decided[name], notes=(*decided[name].notes, note))
+    costs = options.costs | {cost: amounts[name] for cost, name in cost_columns.items()}
+    notations = {name: notation for name, (_, notation) in read.items()}
+    return Task(
+        Dataset(pd.DataFrame(features, copy=False), labels.y, groups, times, costs),
+        Schema(written, notations, sorted(set(read) - errors), table.format == libsvm.NAME),
+        target,
+        labels.positive,
+        labels.negative,
+        tuple(decided[name] for name in table.names),
+        tuple(table.notes),
+        {name: clue for name, clue in leaks.items() if name not in allowed and clue != CUT},
+        cost_columns,
+        dated,
+    )
+
+
+def column_roles(table: Table, options: TableOptions, target: str | None) -> dict[str, str]:
+    """The option that names each column, for those that one names."""
+    time = None if options.time == "row" and table.find("row") is None else options.time
+    named = [("--target", target), ("--group", options.group), ("--time", time)]
+    for option in ("drop", "numeric", "categorical"):
+        named += [(f"--{option}", name) for name in getattr(options, option)]
+    roles: dict[str, str] = {}
+    for option, name in ((option, table.require(name)) for option, name in named if name):
+        first = roles.setdefault(name, option)
+        if first == "--target" != option:
+            raise table.error(f"column {name!r} holds the labels, so it cannot have another role")
+        if first != option and {first, option} & {"--numeric", "--categorical"}:
+            raise table.error(f"column {name!r} is given to both {first} and {option}; choose one")
+    return roles
+
+
+def read_features(
+    table: Table, roles: dict[str, str]
+) -> tuple[dict[str, Column], dict[str, Any], dict[str, Any]]:
+    """The decision on each column that could be a feature; the features; how they are written."""
+    kinds = {None: None, "--numeric": NUMBER, "--categorical": CATEGORY}
+    columns, features, written = {}, {}, {}
+    for name in table.names:
+        role = roles.get(name)
+        if role == "--drop":
+            columns[name] = describe(name, table.column(name), "dropped", "left out, as asked")
+        elif role in kinds:
+            found = read_column(table, name, kinds[role])
+            columns[name] = found.column
+            if found.feature is not None:
+                features[name], written[name] = found.values, found.feature
+    return columns, features, written
+
+
+def obstacles(task: Task) -> list[str]:
+    """Each reason not to train on the task."""
+    problems = [problem] if (problem := _scarcity(task)) else []
+    if not task.schema.columns:
+        unused = [f"{column.name} ({column.kind})" for column in task.columns]
+        problems.append(f"no column can serve as a feature: {listing(unused)}")
+    if task.leaks:
+        named = ", ".join(f"the {clue} of {name!r}" for name, clue in task.leaks.items())
+        costs = set(task.leaks) & set(task.cost_columns.values())
+        many = any(
+            task.leaks.get(each.name) == "values" and each.kind == CATEGORY and each.distinct > 20
+            for each in task.columns
+        )
+        problems.append(
+            f"{named} give the label away; leave out a column that is filled in after the outcome "
+            "with --drop COL, or keep one that is known before it with --allow COL"
+            + ("; a cost must be known before it too" if costs else "")
+            + ("; if its values name people or cases, pass it as --group" if many else "")
+        )
+    return problems
+
+
+def _scarcity(task: Task) -> str | None:
+    """Why a class is too small to train on and to hold rows out of, if one is."""
+    for code, side, label in ((1, "positive", task.positive), (0, "negative", task.negative)):
+        members, name = task.data.y == code, f"the {side} class {listing([label])}"
+        if (rows := int(members.sum())) < MIN_CLASS_ROWS:
+            return f"{name} has {counted(rows, 'row')}, too few; training needs {MIN_CLASS_ROWS}"
+        if task.data.groups is None:
+            continue
+        if (groups := len(np.unique(task.data.groups[members]))) < MIN_CLASS_GROUPS:
+            return (
+                f"{name} has {counted(groups, 'group')}, too few; training needs {MIN_CLASS_GROUPS}"
+            )
+    return None
+
+
+def _check_cost(
+    table: Table, name: str, costs: np.ndarray, paid: np.ndarray, allowed: bool
+) -> None:
+    """`paid` are the rows on which this kind of error can happen."""
+    if not costs[paid].any():
+        raise table.error(f"the cost in column {name!r} is 0 on every row where it could be paid")
+    if not costs[~paid].any() and not allowed:
+        raise table.error(
+            f"the cost in column {name!r} is 0 for one whole class, which gives the label away; "
+            "use a cost that is known before the outcome, such as the amount at stake"
+        )
+
+
+def _with_test(task: Task, training: Table, table: Table, options: TableOptions) -> Task:
+    y = read_outcomes(table, options.target, task.positive, task.negative)
+    parsed, groups, times = task.schema.parse(table), None, None
+    notes = [*table.notes, *parsed.unusable.notes()]
+    if options.group is not None and (name := table.find(options.group)):
+        known = complete_levels(training, training.require(options.group), "group").keys
+        levels = complete_levels(table, name, "group")
+        code_of = {key: code for code, key in enumerate(dict.fromkeys([*known, *levels.keys]))}
+        groups = np.array([code_of[key] for key in levels.keys])[levels.codes]
+    if options.time is not None and (name := table.find(options.time)):
+        times = read_times(table, name)
+    costs = options.costs | {cost: parsed.costs[name] for cost, name in task.cost_columns.items()}
+    return replace(
+        task,
+        test=Dataset(parsed.features, y, groups, times, costs),
+        notes=(*task.notes, *(f"in the test file, {note}" for note in notes)),
+    )

@@ -1,1 +1,0 @@
-"""The stages of the benchmark, as functions that the workflow's rules call."""

@@ -1,0 +1,191 @@
+"""A decision in plain sentences, which the report and the closing summary share."""
+
+import shlex
+from typing import NamedTuple
+
+import numpy as np
+
+from ccsvm.decision.goal import LIMITS
+from ccsvm.report.decisions import CLOSE, Decision
+from ccsvm.report.findings import cautions
+from ccsvm.report.wording import amount, listed, share, span
+from ccsvm.stats import Outcome
+
+_MEASURES = {
+    "gmean": "the G-mean",
+    "recall": "the recall",
+    "precision": "the precision",
+    "flagged_share": "the share of rows flagged",
+}
+_LEADS = {
+    "gmean": "has the best G-mean, {}",
+    "recall": "catches the most positives, {} of them",
+    "flagged_share": "flags the fewest rows, {} of them",
+}
+
+
+class KeyFigure(NamedTuple):
+    label: str
+    value: str
+    detail: str
+
+
+class Advice:
+    def __init__(self, decision: Decision) -> None:
+        self.decision, self.facts, self.outcome = decision, decision.facts, decision.outcome
+        self.winner = decision.results.labels[decision.winner]
+
+    def _money(self, cost: float) -> str:
+        return amount(cost, self.decision.baseline)
+
+    def _trivial_rule(self, outcome: Outcome) -> str:
+        return f"flagging {'every' if outcome.cost_flag_all < outcome.cost_flag_none else 'no'} row"
+
+    @property
+    def headline(self) -> str:
+        decision, outcome = self.decision, self.outcome
+        found = getattr(outcome, decision.measure)
+        missing = sum(map(decision.misses_goal, decision.ranked))
+        name, opening = self.winner, ""
+        if missing == len(decision.ranked):
+            opening = "No method meets the goal on held-out rows. "
+        elif missing:
+            name = f"Of the methods that meet the goal, {name}"
+        if not decision.has_costs:
+            lead = _LEADS[decision.measure].format(share(found.value))
+            return f"{opening}{name} {lead} (95% interval {span(found, share)})."
+        cost, baseline = self._money(found.value), self._money(decision.baseline)
+        rule = self._trivial_rule(outcome)
+        if decision.beats_no_model:
+            saving = f"{share(outcome.savings.value)} (95% interval {span(outcome.savings, share)})"
+            saves = f" That saves {saving}." if decision.baseline else ""
+            against = f"against {baseline} for {rule}"
+            return f"{opening}{name} costs least: {cost} per row, {against}.{saves}"
+        if decision.baseline_breaks_goal:
+            return f"{opening}{name} costs least: {cost} per row."
+        which = "No method that meets the goal" if missing and not opening else "No method"
+        return (
+            f"{opening}{which} costs less than {rule}, at {baseline} per row. "
+            f"The nearest is {self.winner}, at {cost}."
+        )
+
+    @property
+    def counts(self) -> str:
+        tp, fp, fn, tn = self.decision.counts(self.outcome)
+        return (
+            f"Of {tp + fp + fn + tn:,} held-out rows it flags {tp + fp:,}. It catches {tp:,} of "
+            f'the {tp + fn:,} that are "{self.facts["positive_label"]}" and misses {fn:,}.'
+        )
+
+    @property
+    def key_figures(self) -> list[KeyFigure]:
+        outcome = self.outcome
+        tp, fp, fn, tn = self.decision.counts(outcome)
+        label, found = ("Saving", outcome.savings)
+        if not self.decision.has_costs:
+            label, found = "G-mean", outcome.gmean
+        among = f"of {tp + fp + fn + tn:,} held-out rows"
+        if self.decision.is_reweighted:
+            among = "of the rows at the given prevalence"
+        flagged = f"{share(outcome.flagged_share.value)} {among}"
+        positives = f'of the {tp + fn:,} that are "{self.facts["positive_label"]}"'
+        return [
+            KeyFigure(label, share(found.value), f"95% interval {span(found, share)}"),
+            KeyFigure("Flagged", f"{tp + fp:,}", flagged),
+            KeyFigure("Caught", f"{tp:,}", f"{share(outcome.recall.value)} {positives}"),
+            KeyFigure("Missed", f"{fn:,}", f"and {fp:,} false alarms"),
+        ]
+
+    @property
+    def latest_period(self) -> str:
+        """The period nearest to deployment, which a mean over all periods can hide."""
+        if not self.decision.periods:
+            return ""
+        outcome = self.decision.periods[-1]
+        found = getattr(outcome, self.decision.measure)
+        when = f"In the latest period ({self.facts['periods'][-1]}), the best guide to the next,"
+        if self.decision.has_costs:
+            baseline = self._money(min(outcome.cost_flag_all, outcome.cost_flag_none))
+            result = (
+                f"it costs {self._money(found.value)} per row (95% interval "
+                f"{span(found, self._money)}), against {baseline} for {self._trivial_rule(outcome)}"
+            )
+        else:
+            result = f"{_MEASURES[self.decision.measure]} is {share(found.value)}"
+        return f"{when} {result}."
+
+    @property
+    def warnings(self) -> list[str]:
+        decision = self.decision
+        sentences = self._limit_warnings(self.outcome, "On held-out rows")
+        if decision.has_costs and decision.beats_no_model and self.outcome.savings.lower <= 0:
+            sentences.append("The saving could be chance: its interval includes zero.")
+        if decision.baseline_breaks_goal:
+            every, none = map(
+                self._money, (self.outcome.cost_flag_all, self.outcome.cost_flag_none)
+            )
+            sentences.append(
+                f"The saving is measured against {self._trivial_rule(self.outcome)}, which the "
+                f"goal rules out. Flagging every row would cost {every} per row, and flagging "
+                f"none {none}."
+            )
+        if len(decision.periods) > 1:
+            latest = decision.periods[-1]
+            sentences += self._limit_warnings(latest, "In the latest period", only_clear=True)
+            if decision.beats_no_model and latest.savings.value <= 0:
+                sentences.append("In the latest period the model saves nothing.")
+        if decision.is_reweighted:
+            sentences.append(
+                "Counts are of the rows as they are; costs and shares assume the given prevalence."
+            )
+        return sentences + cautions(decision.results, [decision.dataset], [decision.winner])
+
+    def _limit_warnings(self, outcome: Outcome, where: str, only_clear: bool = False) -> list[str]:
+        sentences = []
+        for name, clearly in self.decision.missed_limits(outcome).items():
+            measure, sign, _ = LIMITS[name]
+            limit = f"{'under the floor' if sign > 0 else 'over the budget'} of "
+            limit += f"{100 * self.decision.limits[name]:g}%"
+            chance = "by more than chance explains" if clearly else "but within sampling error"
+            found = f"{_MEASURES[measure]} is {getattr(outcome, measure).value:.1%}"
+            if clearly or not only_clear:
+                sentences.append(f"{where} {found}, which is {limit} {chance}.")
+        return sentences
+
+    @property
+    def rivals(self) -> str:
+        labels = self.decision.results.labels
+        close = [labels[m] for m, standing in self.decision.standings.items() if standing == CLOSE]
+        if close:
+            return f"The lead of {self.winner} over {listed(close)} could be chance."
+        if len(labels) == 1 or self.decision.misses_goal(self.decision.winner):
+            return ""
+        or_misses = " or misses the goal" * bool(self.decision.limits)
+        return f"Every other method is clearly worse{or_misses}."
+
+    @property
+    def validation(self) -> str:
+        folds, repeats = self.facts["folds"], self.facts["repeats"]
+        again = f" This was done {repeats} times with new folds." * bool(repeats > 1)
+        return {
+            "folds": f"The rows were divided into {folds} folds, and each fold was judged "
+            f"by a model trained on the others.{again}",
+            "time": f"Each of {folds} periods was judged by a model trained only on earlier rows.",
+            "test": "The model was trained on this file and judged on a separate test file.",
+        }[self.facts["validation"]]
+
+    @property
+    def rule(self) -> str:
+        chosen = self.decision.fits["threshold"].dropna()
+        if chosen.empty:
+            return "It weighs each row's probability against that row's own costs."
+        low, middle, high = (f"{value:.3g}" for value in np.quantile(chosen, [0, 0.5, 1]))
+        level = middle if low == high else f"about {middle} ({low} to {high} over the folds)"
+        label = self.facts["positive_label"]
+        return f'It flags a row when its probability of being "{label}" is above {level}.'
+
+    @property
+    def command(self) -> str:
+        arguments = list(self.facts["fit_arguments"])
+        words = ["ccsvm", "fit", *arguments, "--method", self.decision.winner]
+        return shlex.join(words) if arguments else ""

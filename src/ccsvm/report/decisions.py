@@ -1,0 +1,124 @@
+"""Which method serves a data set's goal best, judged by the decisions that would ship."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ccsvm.decision.goal import LIMITS
+from ccsvm.report.results import HeldOut, Results, pooled
+from ccsvm.stats import ALPHA, Interval, Outcome, decision_outcome, holm
+
+BEST, CLOSE, WORSE, MISSES = "best", "too close to call", "clearly worse", "misses the goal"
+_ROUNDING = 1e-9
+
+
+class Decision:
+    """Every method's outcome on the held-out rows of one data set, and the winner among them."""
+
+    def __init__(self, results: Results, dataset: str) -> None:
+        self.results, self.dataset = results, dataset
+        self.facts: pd.Series = results.datasets.loc[dataset]
+        self.has_costs = dataset in results.costed_sets
+        self.limits = self.facts[list(LIMITS)].dropna().to_dict()
+        self.measure, self._sign = self._objective()
+        self.outcomes = {method: self._outcome(self.rows(method)) for method in results.methods}
+        self.ranked = sorted(self.outcomes, key=self._shortfall)
+        self.winner = self.ranked[0]
+        self.outcome = self.outcomes[self.winner]
+        self.baseline = min(self.outcome.cost_flag_all, self.outcome.cost_flag_none)
+
+    def rows(self, method: str) -> HeldOut:
+        return pooled(self.results.held_out(self.dataset, method))
+
+    def _outcome(self, rows: HeldOut) -> Outcome:
+        # A row tested in several repeats keeps its group, so repeats do not narrow an interval.
+        return decision_outcome(
+            rows.y_true,
+            rows.flagged,
+            cost_flagged=rows.cost_flagged,
+            cost_passed=rows.cost_passed,
+            weights=rows.weight,
+            groups=rows.group,
+            random_state=self.results.config["seed"],
+        )
+
+    def _objective(self) -> tuple[str, int]:
+        if self.has_costs:
+            return "cost_per_row", -1
+        if self.limits.keys() - {"min_recall"}:
+            return "recall", 1
+        return ("flagged_share", -1) if self.limits else ("gmean", 1)
+
+    def _shortfall(self, method: str) -> tuple[int, float]:
+        outcome = self.outcomes[method]
+        missed = self.missed_limits(outcome)
+        return sum(missed.values()), -self._sign * getattr(outcome, self.measure).value
+
+    def missed_limits(self, outcome: Outcome) -> dict[str, bool]:
+        """The limits that an outcome is beyond, and whether by more than chance explains."""
+        missed = {}
+        for name, limit in self.limits.items():
+            found: Interval = getattr(outcome, LIMITS[name].measure)
+            beyond = LIMITS[name].shortfall(limit, np.array(found)) > _ROUNDING
+            if beyond[0]:
+                missed[name] = bool(beyond.all())
+        return missed
+
+    def misses_goal(self, method: str) -> bool:
+        return any(self.missed_limits(self.outcomes[method]).values())
+
+    @property
+    def beats_no_model(self) -> bool:
+        return self.outcome.cost_per_row.value < self.baseline - _ROUNDING * abs(self.baseline)
+
+    @cached_property
+    def baseline_breaks_goal(self) -> bool:
+        """Whether the cheaper of flagging all and none is no option, as under a review budget."""
+        if not (self.has_costs and self.limits):
+            return False
+        rows = self.rows(self.winner)
+        flagged = np.full(len(rows.row), self.outcome.cost_flag_all < self.outcome.cost_flag_none)
+        return bool(self.missed_limits(self._outcome(rows._replace(flagged=flagged))))
+
+    @property
+    def is_reweighted(self) -> bool:
+        return bool(np.ptp(self.rows(self.winner).weight))
+
+    @cached_property
+    def standings(self) -> dict[str, str]:
+        """Each method against the winner, best first: the one test of that question."""
+        rivals = [method for method in self.ranked[1:] if not self.misses_goal(method)]
+        tests = [self.outcome.minus(self.outcomes[rival], self.measure).p_value for rival in rivals]
+        words = {m: WORSE if p < ALPHA else CLOSE for m, p in zip(rivals, holm(tests), strict=True)}
+        return {m: MISSES if self.misses_goal(m) else words.get(m, BEST) for m in self.ranked}
+
+    @cached_property
+    def periods(self) -> list[Outcome]:
+        """Under validation by time, the winner's outcome in each period, oldest first."""
+        if self.facts["validation"] != "time":
+            return []
+        return list(map(self._outcome, self.results.held_out(self.dataset, self.winner)))
+
+    @cached_property
+    def fits(self) -> pd.DataFrame:
+        return self.results.fits.xs(self.dataset).xs(self.winner)
+
+    @property
+    def importance(self) -> pd.DataFrame:
+        """The winner's fall in AUC when a column is shuffled, with a row per fold that has it."""
+        folds = [values for values in self.fits["importance"] if len(values)]
+        return pd.DataFrame(folds, columns=list(self.facts["features_used"]), dtype=float)
+
+    def counts(self, outcome: Outcome) -> tuple[int, int, int, int]:
+        """Rows that are caught, falsely flagged, missed and rightly passed, in one repeat."""
+        repeats = int(self.facts["repeats"])
+        positives, negatives = outcome.tp + outcome.fn, outcome.fp + outcome.tn
+        tp, fp = round(outcome.tp / repeats), round(outcome.fp / repeats)
+        return tp, fp, positives // repeats - tp, negatives // repeats - fp
+
+
+def decisions(results: Results) -> list[Decision]:
+    """For each of the user's files, and each other data set that has costs."""
+    wanted = {*results.own_sets, *results.costed_sets}
+    return [Decision(results, name) for name in results.clean_sets if name in wanted]

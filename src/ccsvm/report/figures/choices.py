@@ -1,0 +1,142 @@
+"""The figures behind a decision. Each sets the winner against a grey background of rivals."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from ccsvm.data.text import tidy
+from ccsvm.plotting import draw_bands, draw_cost_space
+from ccsvm.report.decisions import Decision
+from ccsvm.report.figures.canvas import Canvas
+from ccsvm.report.figures.sheet import Legend, Sheet
+from ccsvm.report.figures.styles import BACKGROUND, GUIDE
+from ccsvm.report.results import HeldOut
+from ccsvm.stats import decision_outcome
+
+_WINNER: dict[str, Any] = {"color": "#0072B2", "lw": 1.5, "zorder": 3}
+_SHIPPED: dict[str, Any] = {"color": "#D55E00", "marker": "o", "ms": 6, "ls": "", "zorder": 4}
+_SHARES = np.linspace(0, 1, 401)
+_CALIBRATION_BANDS = 10
+_MOST_COLUMNS = 12
+
+
+def decision_figures(canvas: Canvas, decision: Decision) -> Iterator[tuple[str, Figure]]:
+    rows = decision.rows(decision.winner)
+    yield "operating_point", _cost_curve(canvas, decision, rows)
+    yield "share_flagged", _by_share_flagged(decision)
+    if not np.isnan(rows.probability).any():
+        yield "calibration", _calibration(rows)
+    if not decision.importance.empty:
+        yield "importance", _importance(decision.importance)
+
+
+def _style(decision: Decision, method: str) -> dict[str, Any]:
+    return _WINNER if method == decision.winner else BACKGROUND
+
+
+def _legend(decision: Decision) -> Legend:
+    entries = [(decision.results.labels[decision.winner], _WINNER), ("Its decision", _SHIPPED)]
+    entries += [("Other methods", BACKGROUND)] * (len(decision.ranked) > 1)
+    return [(name, Line2D([], [], **style)) for name, style in entries]
+
+
+def operating_point(rows: HeldOut) -> tuple[float, float]:
+    """The probability cost and the normalised cost of these decisions.
+
+    Without costs, both classes count alike, as they do in the G-mean.
+    """
+    positive = rows.y_true.astype(bool)
+    stakes = np.where(positive, 1, -1) * (rows.cost_passed - rows.cost_flagged) * rows.weight
+    if np.isnan(stakes).any():
+        stakes = 1 / np.bincount(positive)[positive.astype(int)]
+    wrong = rows.flagged.astype(bool) != positive
+    return stakes[positive].sum() / stakes.sum(), stakes[wrong].sum() / stakes.sum()
+
+
+def _cost_curve(canvas: Canvas, decision: Decision, rows: HeldOut) -> Figure:
+    labels = ("Probability cost (the weight of misses)", "Normalised expected cost")
+    sheet = Sheet(["Cost curve"], labels, _legend(decision), aspect=0.7)
+    (ax,) = sheet.axes
+    bands = canvas.curves.of("trained_cost_curve", decision.dataset)
+    draw_cost_space(ax)
+    for method, band in bands.items():
+        ax.plot(band.x, band.mean, **_style(decision, method))
+    draw_bands(ax, [bands[decision.winner]], [_WINNER["color"]])
+    x, y = operating_point(rows)
+    ax.plot(x, y, clip_on=False, **_SHIPPED)
+    ax.set_ylim(0, 1.25 * max(y, bands[decision.winner].mean.max()) or 0.5)
+    return sheet.figure
+
+
+def by_share_flagged(rows: HeldOut, has_costs: bool) -> np.ndarray:
+    """At each of `_SHARES`, the cost per row or else the recall, flagging the likeliest first."""
+    priority = rows.score if np.isnan(rows.probability).any() else rows.probability
+    _, place = np.unique(-priority, return_inverse=True)
+    change = rows.cost_flagged - rows.cost_passed if has_costs else rows.y_true
+    flagged, changed = (
+        np.append(0, np.bincount(place, rows.weight * each).cumsum()) for each in (1, change)
+    )
+    at_share = np.interp(_SHARES, flagged / flagged[-1], changed)
+    if has_costs:
+        return (rows.weight @ rows.cost_passed + at_share) / flagged[-1]
+    return at_share / changed[-1]
+
+
+def _by_share_flagged(decision: Decision) -> Figure:
+    outcome, costed = decision.outcome, decision.has_costs
+    title, label = ("Cost", "Cost per row") if costed else ("Catches", "Positives caught (%)")
+    scale, found = (1, outcome.cost_per_row) if costed else (100, outcome.recall)
+    labels = ("Rows flagged (%)", label)
+    sheet = Sheet([f"{title} by the share flagged"], labels, _legend(decision), aspect=0.7)
+    (ax,) = sheet.axes
+    budget = decision.limits.get("max_flagged", 0)
+    # Where few rows are flagged, the rest of the axis would flatten all that matters.
+    shown = max(0.1, 3 * outcome.flagged_share.value, 1.5 * budget) >= _SHARES
+    for method in decision.ranked:
+        curve = scale * by_share_flagged(decision.rows(method), costed)
+        ax.plot(100 * _SHARES[shown], curve[shown], **_style(decision, method))
+    ax.plot(100 * outcome.flagged_share.value, scale * found.value, clip_on=False, **_SHIPPED)
+    if budget:
+        ax.axvline(100 * budget, **GUIDE)
+    ax.margins(x=0)
+    return sheet.figure
+
+
+def _calibration(rows: HeldOut) -> Figure:
+    labels = ("Predicted probability (%)", "Rows that are positive (%)")
+    sheet = Sheet(["Calibration"], labels, aspect=0.7)
+    (ax,) = sheet.axes
+    # Bands of equal size would put nearly every point at zero when positives are rare.
+    ordered = np.sort(rows.probability)
+    mass = np.sqrt(ordered).cumsum()
+    edges = ordered[
+        mass.searchsorted(np.arange(1, _CALIBRATION_BANDS) / _CALIBRATION_BANDS * mass[-1])
+    ]
+    band, points = edges.searchsorted(rows.probability), []
+    for members in (band == number for number in np.unique(band)):
+        y, weight = rows.y_true[members], rows.weight[members]
+        observed = decision_outcome(y, y, weights=weight, groups=rows.group[members]).flagged_share
+        points.append([np.average(rows.probability[members], weights=weight), *observed])
+    predicted, seen, lower, upper = 100 * np.transpose(points)
+    ax.axline((0, 0), slope=1, **GUIDE)
+    ax.errorbar(
+        predicted, seen, [seen - lower, upper - seen], marker="o", elinewidth=0.7, **_WINNER
+    )
+    top = min(100, 1.08 * max(predicted.max(), upper.max()))
+    ax.set(xlim=(0, top), ylim=(0, top))
+    return sheet.figure
+
+
+def _importance(folds: pd.DataFrame) -> Figure:
+    top = 100 * folds[folds.mean().nlargest(_MOST_COLUMNS).index]
+    some = f": the top {top.shape[1]} of {folds.shape[1]}" * (top.shape != folds.shape)
+    labels, names = ("Fall in AUC when shuffled (points)", ""), [tidy(name) for name in top]
+    sheet = Sheet([f"Columns{some}"], labels, row_names=names)
+    (ax,) = sheet.axes
+    ax.barh(range(len(names)), top.mean(), 0.7, color=_WINNER["color"], alpha=0.75)
+    ax.hlines(range(len(names)), top.min(), top.max(), color="0.15", lw=0.7)
+    return sheet.figure

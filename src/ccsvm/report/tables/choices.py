@@ -1,0 +1,131 @@
+"""The tables behind a decision: its methods, its periods and its columns."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from ccsvm.data.text import tidy
+from ccsvm.report.decisions import Decision
+from ccsvm.report.tables.report_table import Bold, ReportTable
+from ccsvm.report.wording import amount, share, span
+from ccsvm.stats import Interval, Outcome
+
+_MEASURES = ("cost_per_row", "savings", "gmean", "recall", "precision", "flagged_share")
+_INTERVALS = "Brackets hold 95% intervals."
+
+
+def _record(decision: Decision, outcome: Outcome) -> dict[str, float]:
+    record: dict[str, float] = dict(
+        zip(("tp", "fp", "fn", "tn"), decision.counts(outcome), strict=True)
+    )
+    for name in _MEASURES:
+        record |= zip((name, f"{name}_lower", f"{name}_upper"), getattr(outcome, name), strict=True)
+    return record | {name: getattr(outcome, name) for name in ("cost_flag_all", "cost_flag_none")}
+
+
+def _with_interval(found: Interval) -> str:
+    return share(found.value) + f" ({span(found, share)})" * pd.notna(found.value)
+
+
+def _cells(decision: Decision, outcome: Outcome) -> dict[str, str]:
+    """What the goal is about comes first, so that a narrow screen shows it."""
+    tp, fp, fn, _ = decision.counts(outcome)
+    rates = {
+        "gmean": "G-mean",
+        "flagged_share": "Share flagged",
+        "recall": "Recall",
+        "precision": "Precision",
+    }
+    if decision.has_costs:
+        cost = amount(outcome.cost_per_row.value, decision.baseline)
+        cells = {"Cost per row": cost, "Saving": _with_interval(outcome.savings)}
+    else:
+        cells = {rates[decision.measure]: _with_interval(getattr(outcome, decision.measure))}
+    cells |= {"Flagged": f"{tp + fp:,}", "Caught": f"{tp:,}", "Missed": f"{fn:,}"}
+    for name, label in list(rates.items())[1:]:
+        cells.setdefault(label, share(getattr(outcome, name).value))
+    return cells
+
+
+def methods_table(decision: Decision) -> ReportTable:
+    labels, records, rows = decision.results.labels, [], []
+    for method, standing in decision.standings.items():
+        outcome = decision.outcomes[method]
+        records.append({"method": method, "standing": standing, **_record(decision, outcome)})
+        cells = [labels[method], standing, *_cells(decision, outcome).values()]
+        rows.append([*map(Bold, cells)] if method == decision.winner else cells)
+    return ReportTable(
+        f"The methods on {decision.facts['title']}",
+        f"Each is judged on the same held-out rows, by the decisions that it would ship. "
+        f"{_INTERVALS} A method is clearly worse if a paired bootstrap separates it from the best "
+        "at 5%, after Holm's correction. The best of several is a slightly optimistic figure.",
+        pd.DataFrame(records),
+        ["Method", "Standing", *_cells(decision, decision.outcome)],
+        rows,
+        text_columns=2,
+    )
+
+
+def periods_table(decision: Decision) -> ReportTable | None:
+    if not decision.periods:
+        return None
+    money, records, rows = partial(amount, like=decision.baseline), [], []
+    for period, outcome in zip(decision.facts["periods"], decision.periods, strict=True):
+        records.append({"period": period, **_record(decision, outcome)})
+        cells = {"Period": period, **_cells(decision, outcome)}
+        if decision.has_costs:
+            cells["Cost with no model"] = money(min(outcome.cost_flag_all, outcome.cost_flag_none))
+        rows.append(list(cells.values()))
+    return ReportTable(
+        f"{decision.results.labels[decision.winner]} in each period",
+        f"The latest period is in bold. Its model had the most rows to learn from. {_INTERVALS}",
+        pd.DataFrame(records),
+        list(cells),
+        [*rows[:-1], [*map(Bold, rows[-1])]],
+    )
+
+
+def columns_table(decision: Decision) -> ReportTable | None:
+    data = pd.DataFrame(json.loads(decision.facts["columns"]))
+    if data.empty:
+        return None
+    data["notes"] = data["notes"].map("; ".join)
+    return ReportTable(
+        f"How each column of {decision.facts['title']} was treated",
+        "Check that no column in use is known only after the outcome, since that would flatter "
+        "every figure here.",
+        data,
+        ["Column", "Treated as", "Notes", "Missing", "Distinct values"],
+        [
+            [tidy(c.name), c.kind, tidy(c.notes), f"{c.missing:,}", f"{c.distinct:,}"]
+            for c in data.itertuples()
+        ],
+        text_columns=3,
+        widths={2: 0.4},
+    )
+
+
+def winners_table(decisions: Sequence[Decision]) -> ReportTable | None:
+    if len(decisions) < 2:
+        return None
+    records, rows = [], []
+    for decision in decisions:
+        winner, outcome = decision.winner, decision.outcome
+        standing = decision.standings[winner]
+        about = {"dataset": decision.dataset, "method": winner, "standing": standing}
+        records.append(about | _record(decision, outcome))
+        name = decision.results.labels[winner] + f" ({standing})" * decision.misses_goal(winner)
+        cells = _cells(decision, outcome)
+        results = [_with_interval(outcome.savings), _with_interval(outcome.gmean)]
+        counts = [cells[count] for count in ("Flagged", "Caught", "Missed")]
+        rows.append([decision.facts["title"], name, *results, *counts])
+    return ReportTable(
+        "The best method for each data set",
+        f"Each is judged by its own goal, on held-out rows. {_INTERVALS}",
+        pd.DataFrame(records),
+        ["Data set", "Method", "Saving", "G-mean", "Flagged", "Caught", "Missed"],
+        rows,
+        text_columns=2,
+    )

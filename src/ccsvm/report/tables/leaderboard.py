@@ -1,0 +1,55 @@
+"""The methods' means and ranks over all data sets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ccsvm.report.comparisons import ranks, typical_seconds
+from ccsvm.report.contents import METRICS
+from ccsvm.report.results import Results
+from ccsvm.report.tables.performance import related_sets_note
+from ccsvm.report.tables.report_table import ReportTable, best_in_bold
+from ccsvm.report.wording import amount, percent
+from ccsvm.stats import compare_ranks, t_test
+
+_METRICS = ("gmean", "auc", "average_precision", "cost_curve_area")
+
+
+def leaderboard_table(results: Results, without: Sequence[str] = ()) -> ReportTable | None:
+    """A row per method, over all sources but those on which methods were developed, `without`."""
+    if len({*results.datasets["source"]} - {*without}) < 2 or not results.rivals:
+        return None
+    data, columns = pd.DataFrame(index=results.methods), {}
+    for metric in _METRICS:
+        scores, about = ranks(results, metric).scores.drop(list(without)), METRICS[metric]
+        comparison, best = compare_ranks(scores), scores[scores.mean().idxmax()]
+        means = [t_test(about.sign * scores[method]) for method in results.methods]
+        gaps = [t_test(scores[method] - best) for method in results.methods]
+        data[metric] = [mean.value for mean in means]
+        data[f"{metric}_margin"] = [mean.upper - mean.value for mean in means]
+        data[f"{metric}_gap_margin"] = margins = [gap.upper - gap.value for gap in gaps]
+        data[f"{metric}_rank"] = comparison.mean_ranks
+        cells = (
+            percent(mean.value) + f" ± {percent(margin)}" * (margin > 0) + f" ({rank:.1f})"
+            for mean, margin, rank in zip(means, margins, comparison.mean_ranks, strict=True)
+        )
+        columns[about.label] = best_in_bold(cells, -comparison.mean_ranks)
+    if results.config["report_time"]:
+        data["seconds"] = typical_seconds(results)
+        columns["Seconds"] = [amount(seconds) for seconds in data["seconds"]]
+    rows = list(zip(results.labels.values(), *columns.values(), strict=True))
+    order = np.argsort(data["gmean_rank"].to_numpy(), kind="stable")
+    return ReportTable(
+        f"Methods over {len(comparison.scores)} {results.sources_noun}"
+        + " on which none was developed" * bool(without)
+        + " (%)",
+        "The mean and, in brackets, the mean rank; the best rank is in bold. After ± is the 95% "
+        "margin of the paired difference from the best mean."
+        + related_sets_note(results)
+        + " Seconds are the geometric mean per fold, over all data."
+        * results.config["report_time"],
+        data.iloc[order].reset_index(names="method"),
+        ["Method", *columns],
+        [rows[place] for place in order],
+    )

@@ -1,0 +1,1 @@
+"""The solver, and the paper's classifiers on top of it."""

@@ -1,0 +1,99 @@
+"""BCS-SVM (after Wang and Japkowicz 2010): boosting over cost-sensitive SVMs."""
+
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from ccsvm.classes import gmeans, has_both_classes
+from ccsvm.model.parts.basic import Ballot, Chain, Linear
+from ccsvm.model.parts.part import Part
+from ccsvm.svm.base import KernelClassifier, Problem
+from ccsvm.svm.boosting import draw_counts, generator, vote_for
+from ccsvm.svm.solver.dual import Solution
+from ccsvm.svm.validation import one_of, positive_number
+
+
+class BoostedCostSVC(KernelClassifier):
+    """Up to `n_estimators` cost-sensitive SVMs, each fitted to rows drawn by boosting weight.
+
+    A member's vote is `learning_rate * log((1 - error) / error)`. The leading members with the
+    best training G-mean are kept, one per row of `dual_coef_`, with `estimator_weights_`. The
+    score is their weighted mean of signs, or with `voting="margin"` of decision values.
+    The other parameters are those of `CostSensitiveSVC`.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        n_estimators: int = 50,
+        cost_factor: float | None = None,
+        learning_rate: float = 0.5,
+        voting: str = "hard",
+        kernel: str = "rbf",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        tol: float = 1e-3,
+        cache_size: float = 200,
+        max_iter: int = -1,
+        random_state: Any = 0,
+    ) -> None:
+        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
+        self.n_estimators = n_estimators
+        self.cost_factor = cost_factor
+        self.learning_rate = learning_rate
+        self.voting = voting
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit to rows X with two labels y."""
+        one_of(self.voting, "voting", ("hard", "margin"))
+        problem = self._problem(X, y, shared=True)
+        self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
+        bounds = positive_number(self.C, "C") * problem.cost(self.cost_factor_)
+        members, correct, tally, second = [], [], np.zeros(len(bounds)), problem.signs > 0
+        for solution, scores, vote in self._boost(problem, bounds):
+            members.append((solution, scores, vote))
+            tally += np.where(scores > 0, vote, -vote)
+            correct.append((tally > 0) == second)
+            if correct[-1].all():
+                break  # no further member could be kept
+        if members:
+            kept = 1 + int(np.argmax(gmeans(np.array(correct), problem.minority)))
+        else:  # no draw beat chance, so the SVM on all rows stands alone
+            dual = self._dual(problem).solve(bounds)
+            members, kept = [(dual.solution(), dual.scores(), 1.0)], 1
+        solutions, margins, votes = zip(*members, strict=True)
+        self.estimator_weights_ = np.array(votes[:kept])
+        self._keep(problem, solutions[:kept])
+        self._warn_if_constant(Chain(self._voting())(np.column_stack(margins[:kept])))
+        return self
+
+    def _voting(self) -> list[Part]:
+        mean = Linear(self.estimator_weights_ / self.estimator_weights_.sum())
+        return [Ballot(hard=True), mean] if self.voting == "hard" else [mean]
+
+    def _boost(
+        self, problem: Problem, bounds: np.ndarray
+    ) -> Iterator[tuple[Solution, np.ndarray, float]]:
+        """Each member that beats chance, with its training scores and its vote."""
+        random, rate = (
+            generator(self.random_state),
+            positive_number(self.learning_rate, "learning_rate"),
+        )
+        weights = np.ones(len(bounds))
+        for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
+            counts = draw_counts(random, weights)
+            if has_both_classes(problem.minority[counts > 0]):
+                dual = self._dual(problem).solve(bounds * counts, confirm=False)
+                scores = dual.scores()
+                wrong = (scores > 0) != (problem.signs > 0)
+                if (vote := rate * vote_for(wrong, weights)) > 0:
+                    weights *= np.where(wrong, 1, np.exp(-vote))
+                    weights /= weights.max()
+                    yield dual.solution(), scores, vote
+                    continue
+            weights[:] = 1

@@ -1,0 +1,65 @@
+"""How typical each row is of its class, measured in the kernel's feature space."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_X_y
+
+from ccsvm.svm.base import take_rows
+from ccsvm.svm.solver.kernels import Kernel
+from ccsvm.svm.solver.products import product
+from ccsvm.svm.validation import ARRAY_FORMAT, compact, make_kernel
+
+_SLACK = 1e-6  # keeps the farthest row's confidence above zero
+_NO_DISTANCE = 1e-9
+
+
+def kernel_confidence(
+    X: Any,
+    y: Any,
+    *,
+    gamma: float | str = "scale",
+    kernel: str = "rbf",
+    degree: int = 3,
+    coef0: float = 0.0,
+) -> np.ndarray:
+    """`1 - d / (max d + 1e-6)`, where d is a row's kernel-space distance to its class centre.
+
+    A class of one or two rows, or of identical rows, has confidence 1.
+    """
+    X, y = check_X_y(X, y, **ARRAY_FORMAT)
+    X = compact(X)
+    distances = class_distances(make_kernel(X, kernel, gamma, degree, coef0), X, y)
+    return linear_decay(distances[0], y)
+
+
+def class_distances(
+    kernel: Kernel, X: Any, y: np.ndarray, parts: np.ndarray | None = None
+) -> np.ndarray:
+    """Each row's distance to the centre of its class within each part, given as rows of masks."""
+    parts = np.ones((1, len(y)), bool) if parts is None else parts
+    distances = np.empty(parts.shape)
+    for label in np.unique(y):
+        rows = (y == label).nonzero()[0]
+        members, masks = take_rows(X, rows, kernel.name), parts[:, rows]
+        shares = masks / masks.sum(axis=1, keepdims=True)
+        to_centre = product(kernel, members, shares, members)
+        centre_norms = (shares * to_centre).sum(axis=1, keepdims=True)
+        squares = kernel.diagonal(members) - 2 * to_centre + centre_norms
+        distances[:, rows] = np.sqrt(np.maximum(squares, 0))
+    return distances
+
+
+def linear_decay(distances: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Weights that fall from 1 to nearly 0 over the distances within each class."""
+    weights = np.ones(len(y))
+    for label in np.unique(y):
+        own = distances[y == label]
+        if len(own) > 2 and own.max() > _NO_DISTANCE:
+            weights[y == label] = 1 - own / (own.max() + _SLACK)
+    return weights
+
+
+def class_means(values: np.ndarray, minority: np.ndarray) -> np.ndarray:
+    """For each row, the mean of `values` over its class."""
+    return np.where(minority, values[minority].mean(), values[~minority].mean())

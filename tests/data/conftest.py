@@ -1,0 +1,15 @@
+import pytest
+
+from ccsvm.data import TableOptions, read_task
+
+
+@pytest.fixture
+def read(save):
+    """The task of a frame, some text or a file."""
+
+    def task(content, target="fraud", test=None, **options):
+        path = content if hasattr(content, "suffix") else save(content)
+        test = None if test is None else save(test, "test.csv")
+        return read_task(path, TableOptions(target, **options), test)
+
+    return task
