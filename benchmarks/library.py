@@ -119,7 +119,7 @@ def grids(kinds, seed):
     peer = GridSearchCV(SVC(class_weight="balanced"), _GRID, scoring=scoring, cv=folds)
     for case in _ensemble_cases(kinds, seed):
         decider = make_decider(method, protocol, Goal(), seed)
-        fit = partial(decider.fit_dataset, Dataset(pd.DataFrame(case.X).add_prefix("x"), case.y))
+        fit = partial(decider.fit, Dataset(pd.DataFrame(case.X).add_prefix("x"), case.y))
         fit()  # compiles what it needs
         with ccsvm.limit_threads(1):
             seconds = timed(fit)[0]

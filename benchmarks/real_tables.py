@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from ccsvm.data import TableOptions, read_task
 from ccsvm.data.dataset import Dataset
+from ccsvm.data.options import TableOptions
+from ccsvm.data.task import read_task
 from ccsvm.paths import read_project_yaml
 
 # By size, the tables went to the two halves in turn, and so did the large ones.

@@ -17,6 +17,7 @@ protocol:
   gaps: false
   own_cut: true
   threshold_folds: 3
+  nested: false
   copies_together: true
 
 # For your own files: the library's defaults, which adapt to the data.
@@ -26,6 +27,7 @@ file_protocol:
   gaps: true
   own_cut: false
   threshold_folds: 3
+  nested: true
   copies_together: true
 
 noise:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ccsvm.decision.auto import AutoCostClassifier, AutoCostSVC
     from ccsvm.decision.cost_matrix import CostMatrixClassifier
-    from ccsvm.model.storage import load
+    from ccsvm.model.storage import load, save
     from ccsvm.svm.boosted import BoostedCostSVC
     from ccsvm.svm.confidence import kernel_confidence
     from ccsvm.svm.confidence_cost import ConfidenceCostSVC
@@ -30,6 +30,7 @@ _HOMES = {
     "kernel_confidence": "svm.confidence",
     "limit_threads": "svm.solver.threads",
     "load": "model.storage",
+    "save": "model.storage",
 }
 __all__ = list(_HOMES)
 

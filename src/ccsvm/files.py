@@ -24,3 +24,12 @@ def atomic_path(destination: str | os.PathLike[str]) -> Iterator[Path]:
 def file_checksum(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_model(path: Path) -> bool:
+    """A zip starts with its first member's name, so a model that was cut short counts."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(100)
+    return start.startswith(b"PK") and b"ccsvm-model.json" in start

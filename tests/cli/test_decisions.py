@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -12,8 +13,7 @@ import yaml
 from scipy.special import expit
 from sklearn.metrics import cohen_kappa_score
 
-from ccsvm.benchmark.protocol import is_saveable
-from ccsvm.learners.methods import load_methods
+from ccsvm.learners.methods import is_saveable, load_methods
 from ccsvm.metrics import cost_sensitive_error, gmean, savings
 
 SHIPPED = [name for name, method in load_methods().items() if is_saveable(method)]
@@ -249,12 +249,14 @@ def test_a_test_file_is_judged_as_evaluate_judges_it(ccsvm, ship, tmp_path):
     assert "more here than training promised" in facts["verdicts"][-1]
 
 
-def test_under_a_budget_the_saving_is_also_given_over_flagging_none(ccsvm, ship, tmp_path):
+def test_under_a_budget_the_saving_is_over_a_rule_that_it_allows(ccsvm, ship, tmp_path):
     new = table(2000, 1)
     shipped = ship(table(600, 0), new, "--cost-fn", 30, "--cost-fp", 1, "--max-flagged", "5%")
     paid = cost_sensitive_error(new.y == "yes", shipped.prediction == "yes", 30, 1)
     said = ccsvm("evaluate", tmp_path / "m", tmp_path / "new.csv").out
-    assert f"flagging none it saves {1 - paid / (30 * (new.y == 'yes').mean()):.1%}" in said
+    at_random = 0.95 * 30 * (new.y == "yes").mean() + 0.05 * (new.y == "no").mean()
+    assert re.search(rf"savings +{1 - paid / at_random:.1%}", said)
+    assert "over flagging 5% of the rows at random" in said
     assert "costs more here than flagging" not in said
 
 

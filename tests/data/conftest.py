@@ -1,6 +1,7 @@
 import pytest
 
-from ccsvm.data import TableOptions, read_task
+from ccsvm.data.options import TableOptions
+from ccsvm.data.task import read_task
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ccsvm.data import read_table
+from ccsvm.data.formats import read_table
 from ccsvm.data.notation import complete_values
 from ccsvm.data.numbers import read_numbers
 from ccsvm.errors import InputError

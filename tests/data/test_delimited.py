@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ccsvm.data import formats, limits, read_chunks, read_table
-from ccsvm.data.formats import lines
+from ccsvm.data import formats, limits
+from ccsvm.data.formats import lines, read_chunks, read_table
 from ccsvm.errors import InputError
 
 

@@ -7,10 +7,19 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-from ccsvm.decision import encoder
-from ccsvm.decision.encoder import encode_training
+from ccsvm.data import encoder
+from ccsvm.data.dataset import Dataset
+from ccsvm.model.parts.basic import Chain
 
 SCALERS = {"unit": MinMaxScaler(), "standard": StandardScaler(), "none": "passthrough"}
+
+
+def encode_training(frame, y, scaling, gaps, groups=None):
+    codes, data = encoder.coded(
+        Dataset(frame, np.zeros(len(frame)) if y is None else np.array(y), groups)
+    )
+    encoding, data = encoder.with_indicators(data, scaling, gaps)
+    return Chain([codes, encoding]), data.features
 
 
 def plain(frame, scaling):
@@ -32,7 +41,7 @@ def test_agrees_with_scikit_learn(scaling, frame):
         (OneHotEncoder(drop="if_binary", sparse_output=False), ["region", "fraud"]),
     )
     expected = oracle.fit(frame[:100]).transform(frame[100:])
-    encoded = plain(frame[:100], scaling)(frame[100:][frame.columns[::-1]])
+    encoded = plain(frame[:100], scaling)(frame[100:])
     np.testing.assert_allclose(encoded, expected, atol=1e-12)
 
 
@@ -43,24 +52,24 @@ def test_symmetric_spans_minus_one_to_one(frame):
 
 
 def test_values_seen_only_in_test_rows_shape_nothing():
-    frame = pd.DataFrame({"two": [*"abab", "c", None], "three": [*"xyzx", "w", None]})
-    frame = frame.astype("category").assign(late=[np.nan] * 4 + [2, np.nan])
-    encoded = plain(frame[:4], "unit")(frame[3:])
+    frame = pd.DataFrame({"two": [*"ababab", "c", None], "three": [*"yzyzxx", "w", None]})
+    frame = frame.astype("category").assign(late=[np.nan] * 6 + [2, np.nan])
+    encoded = plain(frame[:6], "unit")(frame[5:])
     assert encoded.tolist() == [[0, 1, 1, 0, 0], [2, 0.5, 0, 0, 0], [0, 0.5, 0, 0, 0]]
 
 
 def test_only_the_commonest_values_get_a_column():
-    values = [*range(200), *range(150, 200)]
+    values = [*range(200), *range(200), *range(150, 200)]
     frame = pd.DataFrame({"a": pd.Categorical(values)})
     encoded = plain(frame, "unit")(frame)
-    assert encoded.shape == (250, 50)
-    assert encoded.sum(axis=1).tolist() == [0] * 150 + [1] * 100
+    assert encoded.shape == (450, 50)
+    assert encoded.sum(axis=1).tolist() == ([0] * 150 + [1] * 50) * 2 + [1] * 50
 
 
 def test_a_gap_differs_from_the_median_and_from_a_new_value():
     frame = pd.DataFrame({"n": [0, 1, np.nan, 2], "c": pd.Categorical(["a", "b", None, "new"])})
-    encoding, _ = encode_training(frame[:3], [0, 1, 1], "none", gaps=True)
-    expected = [[0, 1, 0, 0, 0], [1, 0, 1, 0, 0], [0.5, 0, 0, 1, 1], [2, 0, 0, 0, 0]]
+    encoding, _ = encode_training(frame.iloc[[0, 1, 2] * 2], [0, 1, 1] * 2, "none", gaps=True)
+    expected = [[0, 0, 0, 1, 0], [1, 0, 0, 0, 1], [0.5, 1, 1, 0, 0], [2, 0, 0, 0, 0]]
     assert encoding(frame).tolist() == expected
 
 
@@ -86,8 +95,9 @@ def test_the_labels_of_a_group_do_not_reach_its_own_rows():
         encode_training(frame, labels, "standard", gaps=True, groups=groups)[1][:, -1]
         for labels in (y, y ^ (groups == 7))
     )
-    assert (before == after)[groups == 7].all()
-    assert (before != after).any()
+    # Only the overall rate and the strength of the prior come from all rows.
+    np.testing.assert_allclose(before[groups == 7], after[groups == 7], atol=0.02)
+    assert np.abs(before - after).max() > 0.2
 
 
 def test_a_long_table_gets_fewer_indicators(monkeypatch):

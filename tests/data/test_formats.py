@@ -13,8 +13,8 @@ import pytest
 from scipy.io import arff
 from sklearn.datasets import dump_svmlight_file
 
-from ccsvm.data import TableOptions, read_table
-from ccsvm.data.formats import libsvm
+from ccsvm.data.formats import libsvm, read_table
+from ccsvm.data.options import TableOptions
 from ccsvm.data.task import build_task
 from ccsvm.errors import InputError
 

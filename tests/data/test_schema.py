@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ccsvm.data import Schema, Unusable, as_features, limits, read_chunks, read_table
+from ccsvm.data import limits
+from ccsvm.data.formats import read_chunks, read_table
+from ccsvm.data.frames import frame_table
+from ccsvm.data.schema import Schema, Unusable
 from ccsvm.errors import InputError
 
 ROWS = np.arange(150)
@@ -91,7 +94,7 @@ def test_a_frame_gives_what_its_file_gives(format, mixed, read, tmp_path):
     expected = task.schema.parse(read_table(path))
     pd.testing.assert_frame_equal(expected.features, task.data.features)
     for rows in (slice(None), *(slice(row, row + 1) for row in range(9))):
-        parsed = task.schema.parse_frame(frame[rows][frame.columns[::-1]])
+        parsed = task.schema.parse(frame_table(frame[rows][frame.columns[::-1]]))
         assert cells(parsed) == cells(expected)[rows]
         assert parsed.costs["price"].tolist() == expected.costs["price"][rows].tolist()
 
@@ -109,8 +112,8 @@ def test_what_pandas_has_changed_is_refused_with_a_way_out(trained, new, value, 
     schema = read(claims.assign(x=np.resize(trained, 150))).schema
     path = save(claims[:1].assign(x=new))
     with pytest.raises(InputError, match="dtype=str and keep_default_na=False"):
-        schema.parse_frame(pd.read_csv(path))
-    assert schema.parse_frame(pd.read_csv(path, **AS_TEXT)).features.x.tolist() == [value]
+        schema.parse(frame_table(pd.read_csv(path)))
+    assert schema.parse(frame_table(pd.read_csv(path, **AS_TEXT))).features.x.tolist() == [value]
 
 
 def test_notes_add_up_over_chunks(claims, read, save, monkeypatch):
@@ -128,11 +131,11 @@ def test_notes_add_up_over_chunks(claims, read, save, monkeypatch):
 def test_columns_are_matched_by_name_and_costs_only_when_needed(claims, read):
     schema = read(claims, cost_fn="amount", drop=("amount",)).schema
     frame = claims.drop(columns="amount").rename(columns={"days late": "Days_Late"})
-    assert list(schema.parse_frame(frame, costs=False).features) == ["days late", "region"]
+    assert list(schema.parse(frame_table(frame), costs=False).features) == ["days late", "region"]
     with pytest.raises(InputError, match="the model needs 'amount'"):
-        schema.parse_frame(frame)
+        schema.parse(frame_table(frame))
     with pytest.raises(InputError, match="negative cost"):
-        schema.parse_frame(claims.assign(amount=-1))
+        schema.parse(frame_table(claims.assign(amount=-1)))
 
 
 def test_the_stored_form_keeps_its_meaning(save):
@@ -148,7 +151,7 @@ def test_the_stored_form_keeps_its_meaning(save):
     schema = Schema.from_json(stored)
     parsed = schema.parse(read_table(save("a;b;c\n1.200 €;NA;-5%\n")))
     assert (cells(parsed), parsed.costs["c"].tolist()) == ([[1200, "na"]], [-0.05])
-    assert schema.to_json() == stored
+    assert Schema.from_json(schema.to_json()) == schema
 
 
 def test_format_1_reads_each_file_in_its_own_notation(save):
@@ -161,36 +164,6 @@ def test_format_1_reads_each_file_in_its_own_notation(save):
     assert cells(sparse.parse(read_table(save("1 2:5\n")))) == [[0, 5, 0]]
 
 
-def test_features_follow_the_types_of_the_first_frame():
-    frame = pd.DataFrame(
-        {
-            "count": pd.array([1, None], "Int64"),
-            "boxed": pd.Series([1.5, None], dtype=object),
-            "flag": [True, False],
-            "town": ["Lyon ", None],
-            "ward": pd.Categorical([3, 4]),
-            "day": pd.to_datetime(["1970-01-03", None]),
-            7: pd.to_timedelta([12, 48], "h"),
-        }
-    )
-    features = as_features(frame)
-    expected = [[1, 1.5, 1, "lyon", "3", 2, 0.5], ["gap", "gap", 0, "gap", "4", "gap", 2]]
-    assert features.astype(object).fillna("gap").values.tolist() == expected
-    later = as_features(frame[frame.columns[::-1]].assign(town=np.nan, ward=4.0), features[:0])
-    assert later.dtypes.map(str).equals(features.dtypes.map(str))
-    assert later.ward.tolist() == ["4", "4"]
-    assert as_features([[1, "a"], [2, "b"]]).dtypes.map(str).tolist() == ["float64", "category"]
-    for bad, message in [
-        (frame.assign(count="many"), "'count' held numbers"),
-        (frame.assign(count=np.inf), "infinity"),
-        (frame.drop(columns="town"), "lacks the fitted columns 'town'"),
-        (np.ones((2, 3)), "3 features, but 7"),
-        (np.ones(7), "2D"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            as_features(bad, features)
-
-
 def test_reading_and_encoding_need_no_scikit_learn():
-    code = "import sys, ccsvm.data.task, ccsvm.decision.encoder; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, ccsvm.data.task, ccsvm.data.encoder; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -13,12 +13,16 @@ ROWS = np.arange(150)
 def test_the_rarer_label_is_positive_whichever_sorts_first(rare, common, claims, save, read):
     for first, second in ((rare, common), (common, rare)):
         task = read(save(claims.assign(fraud=np.where(ROWS % 5, second, first))))
-        assert (task.positive, task.negative, task.data.y.sum()) == (first, second, 30)
+        assert (task.labels.positive, task.labels.negative, task.data.y.sum()) == (
+            first,
+            second,
+            30,
+        )
 
 
 def test_a_named_label_stands_against_the_rest(claims, save, read):
     task = read(save(claims), "Region", positive=" NORTH")
-    assert (task.positive, task.negative) == ("north", "not north")
+    assert (task.labels.positive, task.labels.negative) == ("north", "not north")
     assert task.data.y.tolist() == (claims.region == "north").tolist()
 
 
@@ -37,13 +41,13 @@ def test_groups_are_no_feature_and_costs_are(claims, save, read):
     assert list(task.data.features) == ["amount", "days late", "region"]
     assert (task.data.groups.reshape(-1, 3) == task.data.groups[::3, None]).all()
     assert len(set(task.data.groups)) == 50
-    assert task.data.costs["cost_fn"].tolist() == claims.amount.tolist()
+    assert task.data.costs.cost_fn.tolist() == claims.amount.tolist()
 
 
 def test_a_dropped_cost_is_still_read_and_a_gain_may_be_negative(claims, read):
     task = read(claims, cost_fn="Amount", cost_fp=2.0, cost_tp="days late", drop=("amount",))
-    assert (task.schema.features, task.data.costs["cost_fp"]) == (["days late", "region"], 2)
-    assert task.data.costs["cost_tp"].tolist() == claims["days late"].tolist()
+    assert (task.schema.features, task.data.costs.cost_fp) == (["days late", "region"], 2)
+    assert task.data.costs.cost_tp.tolist() == claims["days late"].tolist()
     assert task.cost_columns == {"cost_fn": "amount", "cost_tp": "days late"}
 
 
@@ -114,7 +118,7 @@ def test_a_test_file_is_read_as_the_training_file_was(claims, read):
     task = read(claims, test=test, group="who", cost_fn="amount")
     assert task.test.y.tolist() == [0] * 5 + [1] * 25
     assert task.test.features.values.tolist() == task.data.features[29::-1].values.tolist()
-    assert task.test.costs["cost_fn"].tolist() == test.amount.tolist()
+    assert task.test.costs.cost_fn.tolist() == test.amount.tolist()
     assert set(task.test.groups) & set(task.data.groups) == {task.data.groups[21]}
     with pytest.raises(InputError, match="'maybe' on line 2 is neither of the labels"):
         read(claims, test=test.assign(fraud="maybe"))

@@ -17,6 +17,7 @@ from sklearn.preprocessing import OneHotEncoder
 from ccsvm import CostMatrixClassifier
 from ccsvm.benchmark.config import resolve_config
 from ccsvm.benchmark.protocol import make_decider
+from ccsvm.costs import Costs
 from ccsvm.data.dataset import Dataset
 from ccsvm.decision.goal import Goal
 from ccsvm.errors import ConstantModelWarning
@@ -49,7 +50,7 @@ def witnessed(monkeypatch):
 
     def fit(data, **keys):
         method = Method("m", "m", "imblearn.Witness", **keys)
-        make_decider(method, PROTOCOL, Goal(), seed=0).fit_dataset(data)
+        make_decider(method, PROTOCOL, Goal(), seed=0).fit(data)
         return Witness.fits
 
     return fit
@@ -68,15 +69,16 @@ def test_a_rival_gets_the_weights_of_merged_copies():
     params = {"C": 1e6, "tol": 1e-10}
     method = Method("m", "m", "sklearn.linear_model.LogisticRegression", params, scaling="none")
     decider = make_decider(method, PROTOCOL, Goal(), seed=0)
-    decider.fit_dataset(Dataset(pd.DataFrame(X[rows], columns=["a", "b"]), y[rows]))
+    decider.fit(Dataset(pd.DataFrame(X[rows], columns=["a", "b"]), y[rows]))
     assert len(decider.held_out_) == 200
     expected = LogisticRegression(**params).fit(X[rows], y[rows]).coef_
-    np.testing.assert_allclose(decider.trained_.classifier.coef_, expected, atol=1e-3)
+    np.testing.assert_allclose(decider.fitted_.attributes["classifier_"].coef_, expected, atol=1e-3)
 
 
 def test_a_search_scales_inside_every_inner_fold(witnessed):
     fits = witnessed(numbered(), grid={"C": [1, 2]})
-    assert [len(fit["X"]) for fit in fits] == [40] * 6 + [60]
+    # The search and its refit; then, for each fold, a search and a refit without its test rows.
+    assert [len(fit["X"]) for fit in fits] == [40] * 6 + [60] + ([20] * 4 + [40]) * 3
     np.testing.assert_allclose([fit["X"].mean() for fit in fits], 0, atol=1e-12)
 
 
@@ -90,7 +92,7 @@ def test_a_search_scales_inside_every_inner_fold(witnessed):
     ],
 )
 def test_groups_and_row_costs_pass_through_steps(step, witnessed):
-    costs = {"cost_fn": 100.0 + np.arange(60), "cost_fp": 1.0}
+    costs = Costs(100.0 + np.arange(60), 1.0)
     data = numbered(groups=np.arange(60) // 3, costs=costs)
     for fit in witnessed(data, steps=[{"estimator": step}], scaling="none"):
         rows, x = (fit["cost_fn"] - 100).astype(int), fit["X"][:, 0]
@@ -143,11 +145,15 @@ def test_a_path_along_C_chooses_as_separate_fits_of_libsvm_do():
     )
     grid, protocol = {"C": [100, 0.01, 1], "gamma": [0.003, 0.3]}, PROTOCOL | {"own_cut": True}
     ours, oracle = (
-        make_decider(Method("m", "m", path, grid=grid), protocol, Goal(), 0).fit_dataset(data)
+        make_decider(Method("m", "m", path, grid=grid), protocol, Goal(), 0).fit(data)
         for path in ("ccsvm.WeightedSVC", "sklearn.svm.SVC")
     )
-    assert ours.best_params_ == oracle.best_params_ == {"C": 100, "gamma": 0.3}
-    assert ours.threshold_ == pytest.approx(oracle.threshold_, abs=0.01)
+    assert (
+        ours.fitted_.attributes["best_params_"]
+        == oracle.fitted_.attributes["best_params_"]
+        == {"C": 100, "gamma": 0.3}
+    )
+    assert ours.decision_.rule.threshold == pytest.approx(oracle.decision_.rule.threshold, abs=0.01)
 
 
 def shops(rows, seed):

@@ -15,7 +15,7 @@ import pytest
 import ccsvm as library
 from ccsvm.errors import InputError
 from ccsvm.model.parts.decision import Rule
-from ccsvm.model.storage import save_model
+from ccsvm.model.storage import save as save_model
 
 SAVED = Path(__file__).parent / "saved"
 

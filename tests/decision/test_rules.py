@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_score, recall_score
 
 from ccsvm import AutoCostClassifier
+from ccsvm.costs import Costs
 from ccsvm.data.dataset import Dataset
 from ccsvm.decision.calibration import calibrate
 from ccsvm.decision.goal import Goal
@@ -59,7 +60,7 @@ def test_four_cells_and_row_costs_give_the_least_expected_cost():
     scores, data, _ = scored(500, 0)
     amount = np.random.default_rng(1).lognormal(2, 1, 500)
     costs = {"cost_fn": amount, "cost_fp": 3.0, "cost_tp": 3 - 0.2 * amount, "cost_tn": -1.0}
-    choice = choose(scores, replace(data, costs=costs), Goal())
+    choice = choose(scores, replace(data, costs=Costs(**costs)), Goal())
     p = choice.calibration(scores)
     if_flagged, if_passed = p * costs["cost_tp"] + (1 - p) * 3, p * amount - (1 - p)
     np.testing.assert_array_equal(choice.flagged, if_flagged < if_passed)
@@ -68,7 +69,7 @@ def test_four_cells_and_row_costs_give_the_least_expected_cost():
 def test_a_budget_goes_to_the_rows_where_most_is_at_stake():
     scores, data, _ = scored(1000, 0)
     amount = np.random.default_rng(1).lognormal(3, 1.5, 1000)
-    data = replace(data, costs={"cost_fn": amount, "cost_fp": 1.0})
+    data = replace(data, costs=Costs(amount, 1.0))
     choice = choose(scores, data, Goal(max_flagged=0.03))
     p = choice.calibration(scores)
     assert set(np.flatnonzero(choice.flagged)) == set(np.argsort(p * amount + p)[-30:])
@@ -77,10 +78,7 @@ def test_a_budget_goes_to_the_rows_where_most_is_at_stake():
 def test_a_limit_that_the_cheapest_rule_meets_changes_nothing():
     scores, data, _ = scored(2000, 0)
     goal = Goal(max_flagged=0.5, min_recall=0.3, min_precision=0.2)
-    assert (
-        choose(scores, replace(data, costs={"cost_fn": 4, "cost_fp": 1}), goal).rule.threshold
-        == 0.2
-    )
+    assert choose(scores, replace(data, costs=Costs(4, 1)), goal).rule.threshold == 0.2
 
 
 def test_another_prevalence_moves_probabilities_and_limits():

@@ -1,5 +1,7 @@
 """The methods that validate themselves, on generated tables whose true probabilities are known."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +13,9 @@ from threadpoolctl import threadpool_limits
 
 from ccsvm import AutoCostClassifier, progress
 from ccsvm.data.dataset import Dataset
+from ccsvm.data.encoder import coded
 from ccsvm.learners import Blend, KernelEnsemble, TunedBoosting, TunedLogistic
+from ccsvm.model.parts.basic import Chain
 from ccsvm.svm.solver.threads import limit_threads
 
 SMALL, LARGE = 1200, 6000  # either side of the limit for exact machines
@@ -40,7 +44,15 @@ def table(rows, seed):
 def fitted(learner, X, y, weights=None):
     folds = list(StratifiedKFold(3, shuffle=True, random_state=0).split(y, y))
     importance = np.ones(len(y)) if weights is None else weights
-    return learner().fit_scorer(Dataset(X, y, weights=weights), folds, importance)
+    codes, data = coded(Dataset(X, y, weights=weights))
+    found = learner().fit_scorer(data, folds, importance)
+    pairs = zip(found.fold_scorers, folds, strict=True)
+    return SimpleNamespace(
+        scorer=Chain([codes, found.scorer]),
+        rows=np.concatenate([test for _, test in folds]),
+        scores=np.concatenate([scorer(data.features[test]) for scorer, (_, test) in pairs]),
+        attributes=found.attributes,
+    )
 
 
 @pytest.mark.parametrize(("learner", "rows"), CASES)
@@ -110,7 +122,7 @@ def test_logistic_is_scikit_learns_at_its_chosen_penalty():
     X = random.normal(size=(500, 3)) * [1, 100, 0.01] + 7
     y = (random.random(500) < expit(X[:, 0] - 8)).astype(int)
     result, Z = fitted(TunedLogistic, pd.DataFrame(X), y), (X - X.mean(axis=0)) / X.std(axis=0)
-    oracle = LogisticRegression(C=result.facts["C_"], tol=1e-8).fit(Z, y)
+    oracle = LogisticRegression(C=result.attributes["C_"], tol=1e-8).fit(Z, y)
     np.testing.assert_allclose(
         result.scorer(pd.DataFrame(X)), oracle.decision_function(Z), atol=5e-3
     )
@@ -121,10 +133,10 @@ def test_the_ensemble_finds_a_signal_under_a_shared_factor():
     y = (random.random(3000) < 0.2).astype(int)
     X = random.normal(size=(3000, 4)) + 20 * random.normal(size=(3000, 1))
     X[:, 0] += 2 * y
-    result = fitted(KernelEnsemble, X[:800], y[:800])
+    result = fitted(KernelEnsemble, pd.DataFrame(X[:800]), y[:800])
     best = roc_auc_score(y[800:], X[800:, 0] - X[800:, 1:].mean(axis=1))
-    assert roc_auc_score(y[800:], result.scorer(X[800:])) > best - 0.03
-    assert result.facts["settings_"][0]["weighting"] == "whitened"
+    assert roc_auc_score(y[800:], result.scorer(pd.DataFrame(X[800:]))) > best - 0.03
+    assert result.attributes["settings_"][0]["weighting"] == "whitened"
 
 
 @pytest.mark.parametrize(

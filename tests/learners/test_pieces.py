@@ -45,7 +45,7 @@ def test_boosted_trees_score_as_xgboost_does():
     run = trees._Boosting({"objective": "binary:logistic", "max_depth": 5}, data).grown(30)
     new = np.vstack([X, X[:, ::-1]])
     expected = run.booster.predict(xgboost.DMatrix(new), output_margin=True)
-    np.testing.assert_allclose(run.trees()(new), expected, atol=1e-4)
+    np.testing.assert_allclose(trees._trees(run.booster, run.start, 5)(new), expected, atol=1e-4)
 
 
 def test_boosted_trees_are_the_same_on_more_threads(monkeypatch):
@@ -54,7 +54,7 @@ def test_boosted_trees_are_the_same_on_more_threads(monkeypatch):
     for threads in (1, 2):
         with limit_threads(threads):
             run = trees._Boosting({**trees._BOOSTING, "max_depth": 6}, data).grown(10)
-        scores.append(run.trees()(data.features))
+        scores.append(trees._trees(run.booster, run.start, 6)(data.features))
     np.testing.assert_array_equal(*scores)
 
 
@@ -101,7 +101,7 @@ def test_only_the_pair_that_matters_is_found():
     a, b, c = random.integers(15, size=(3, 6000))
     y = random.random(6000) < expit(2 * ((a + c) % 2) + 0.2 * b - 3)
     data = categories(y, a=a, b=b, c=c)
-    [(part, _)] = pair_effects(data, [0, 1, 2])
+    [(part, _)] = pair_effects(data)
     assert part.columns == [0, 2]
     assert roc_auc_score((a + c) % 2, part(data.features)) > 0.98
     assert part(np.array([[0.0, 2, 2]])) == 0  # a value that training did not meet

@@ -32,6 +32,7 @@ properties:
           type: string
           minLength: 1
         path: {description: "Your file, or a folder or pattern of files.", type: string, minLength: 1}
+        typed_path: {description: The path as `ccsvm run` was given it., type: string}
         target: {description: The column of labels., type: string}
         positive: {description: The positive label; by default the rarer of two., type: [string, integer]}
         group: {description: A column whose equal values stay in one fold., type: string}
@@ -192,6 +193,7 @@ $defs:
             else: {type: number, exclusiveMinimum: 0}
       gaps: {description: Tell gaps and rare categories from other values., type: boolean}
       own_cut: {description: G-mean and its kin judge a method's own predictions., type: boolean}
+      nested: {description: A method that is tuned on few rows is tuned anew for each inner fold., type: boolean}
       copies_together: {description: Copies of a row stay in one fold., type: boolean}
       threshold_folds:
         description: Inner folds whose held-out scores choose thresholds; 0 scores the fitted rows.

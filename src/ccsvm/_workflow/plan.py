@@ -193,7 +193,7 @@ class Study:
                 for name, share in vars(entry.goal).items()
             },
             "notes": list(entry.notes),
-            "fit_arguments": _fit_arguments(entry, self.config),
+            "fit_arguments": _fit_arguments(entry),
         }
 
     def _behind_fits(self, dataset: str, method: str) -> list[Any] | None:
@@ -257,20 +257,17 @@ def _without_folders(entry: Any) -> Any:
     """Results get shared, so they name a user's file but not where it was."""
     if isinstance(entry, str):
         return entry
+    entry = {key: value for key, value in entry.items() if key != "typed_path"}
     return entry | {key: Path(entry[key]).name for key in ("path", "test") if key in entry}
 
 
-def _fit_arguments(entry: Entry, config: Mapping[str, Any]) -> list[str]:
-    """What follows `ccsvm fit` to train on this data set as the experiment did."""
+def _fit_arguments(entry: Entry) -> list[str]:
+    """What follows `ccsvm fit` to read this data set, and give it its goal."""
     if not entry.files:
         return []
-    words = [Path(entry.files[0]).name]
+    words = [entry.typed_path]
     for name, given in (vars(entry.options) | vars(entry.goal)).items():
-        for value in given if isinstance(given, tuple) else [given] * (given is not None):
-            words += [
-                f"--{name.replace('_', '-')}",
-                f"{value:.15g}" if type(value) is float else str(value),
-            ]
-    if config["definitions"] or config["file_protocol"] != resolve_config({})["file_protocol"]:
-        words += ["--configfile", "YOUR_CONFIG.yaml"]
-    return words + ["--seed", str(config["seed"])] * bool(config["seed"])
+        for value in given if isinstance(given, tuple) else () if given is None else (given,):
+            text = f"{value:.15g}" if type(value) is float else str(value)
+            words += [f"--{name.replace('_', '-')}", text]
+    return words

@@ -23,7 +23,7 @@ from ccsvm.benchmark.artifacts import (
 from ccsvm.benchmark.fold_metrics import fold_metrics
 from ccsvm.data.copies import copy_groups
 from ccsvm.data.dataset import Dataset
-from ccsvm.decision.costs import mean_stakes, row_weights, true_costs
+from ccsvm.decision.goal import Goal
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
 
@@ -91,10 +91,10 @@ def _predictions(fits: pa.Table) -> pa.Table:
 
 
 def _metrics(fits: pa.Table, cases: dict[str, Arrays], settings: dict[str, Any]) -> bytes:
-    records = []
+    records, goals = [], {about["dataset"]: Goal.stored(about) for about in settings["datasets"]}
     for fit in fits.select([*KEYS, *TEST_ROW_FIELDS]).to_pandas().itertuples(index=False):
         tested = {name: values[fit.row] for name, values in cases[fit.dataset].items()}
-        measured = fold_metrics(fit, tested, settings["config"]["metrics"])
+        measured = fold_metrics(fit, tested, settings["config"]["metrics"], goals[fit.dataset])
         records.append({key: getattr(fit, key) for key in KEYS} | measured)
     return pd.DataFrame(records).to_csv(index=False, lineterminator="\n").encode()
 
@@ -110,10 +110,10 @@ def _cases(data: Dataset, tested: list[np.ndarray], prevalence: float) -> Arrays
     """What each row weighs and costs, and which rows are not independent."""
     groups = copy_groups(data.features, data.y, data.groups)
     rows, weights = np.concatenate(tested), np.ones(len(data))
-    weights[rows] = row_weights(
-        Dataset(None, data.y[rows]), None if np.isnan(prevalence) else prevalence
+    weights[rows] = Dataset(None, data.y[rows]).row_weights(
+        None if np.isnan(prevalence) else prevalence
     )
-    flagged, passed = true_costs(data) if data.costs else np.full((2, len(data)), np.nan)
+    flagged, passed = data.costs.paid(data.y) if data.costs else np.full((2, len(data)), np.nan)
     return {
         "row": np.arange(len(data)),
         "group": np.arange(len(data)) if groups is None else groups.astype(np.int64),
@@ -132,7 +132,7 @@ def _facts(
 ) -> dict[str, Any]:
     rows = np.concatenate(tested)
     counted = data.y[slice(*about.get("counted_rows", [None]))]
-    miss, alarm = mean_stakes(data) if data.costs else (np.nan, np.nan)
+    miss, alarm = data.mean_stakes() if data.costs else (np.nan, np.nan)
     folds = np.full(len(data), -1)
     folds[rows] = np.repeat(np.arange(len(tested)), list(map(len, tested)))
     # With several folds, an untested row was sampled away or is a ready fold's training copy.

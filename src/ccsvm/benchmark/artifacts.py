@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ccsvm.costs import Costs
 from ccsvm.data.dataset import Dataset
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
@@ -128,7 +129,14 @@ def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
         values[:] = column.array.codes if name in categories else column
     text = json.dumps({"names": list(frame), "categories": categories, "about": about})
     rows = {"features": features, "y": data.y, "groups": data.groups, "times": data.times}
-    write_arrays(path, {"rows": rows, "costs": data.costs, "text": {"json": text.encode()}})
+    write_arrays(
+        path,
+        {
+            "rows": rows,
+            "costs": vars(data.costs) if data.costs else {},
+            "text": {"json": text.encode()},
+        },
+    )
 
 
 def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:
@@ -138,4 +146,4 @@ def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:
         frame = pd.DataFrame(rows.pop("features").T, columns=text["names"], copy=False)
         for name, categories in text["categories"].items():
             frame[name] = pd.Categorical.from_codes(frame[name].astype(int), categories)
-        return Dataset(frame, **rows, costs=parts.get("costs", {})), text["about"]
+        return Dataset(frame, **rows, costs=Costs.of(parts.get("costs", {}))), text["about"]

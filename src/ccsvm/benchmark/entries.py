@@ -2,15 +2,16 @@
 
 import glob
 import hashlib
+import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ccsvm.benchmark.catalog import CatalogTask, Source, load_catalog
 from ccsvm.benchmark.config import unknown
-from ccsvm.data.options import TableOptions
+from ccsvm.data.options import TableOptions, table_options
 from ccsvm.decision.goal import Goal, check_costs
 from ccsvm.errors import InputError
 
@@ -23,6 +24,7 @@ class Entry:
 
     A catalogued set has `source` and `task`. A user's has `files` to train on: one, or one for
     each of its `tests`. Entries of one `family` count once in tests across data sets.
+    `typed_path` leads to the first file from where the run was started.
     """
 
     id: str
@@ -35,6 +37,7 @@ class Entry:
     task: CatalogTask | None = None
     files: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
+    typed_path: str = ""
     notes: tuple[str, ...] = ()
     noise: str = "none"
     noise_rate: float = 0.0
@@ -63,14 +66,8 @@ def list_entries(config: Mapping[str, Any]) -> dict[str, Entry]:
     return entries
 
 
-def table_options(keys: Mapping[str, Any]) -> TableOptions:
-    given = {field.name: keys.get(field.name) for field in fields(TableOptions)}
-    for name in ("drop", "numeric", "categorical", "allow"):
-        columns = given[name] or ()
-        given[name] = tuple(map(str, columns if isinstance(columns, list | tuple) else [columns]))
-    given["positive"] = None if given["positive"] is None else str(given["positive"])
-    options = TableOptions(**given)  # type: ignore[arg-type]
-    check_costs(options.costs)
+def checked_options(keys: Mapping[str, Any]) -> TableOptions:
+    check_costs((options := table_options(keys)).costs)
     return options
 
 
@@ -94,7 +91,7 @@ def _catalogued(keys: dict[str, Any], by_task: dict[str, Source]) -> Entry:
         )
     source = by_task[name]
     task = source.tasks[name]
-    options = table_options({"cost_fn": task.cost_fn, "cost_fp": task.cost_fp, **keys})
+    options = checked_options({"cost_fn": task.cost_fn, "cost_fp": task.cost_fp, **keys})
     family = keys.get("family", source.family)
     return Entry(name, name, task.title, family, options, Goal.within(keys), source, task)
 
@@ -107,11 +104,26 @@ def _own(keys: dict[str, Any]) -> Iterator[Entry]:
             tests = (str(_existing(Path(keys["test"]).expanduser())),) * len(files)
         safe = _file_safe(title)
         yield Entry(
-            *(safe, safe, title, keys.get("family", safe), table_options(keys), Goal.within(keys)),
+            *(
+                safe,
+                safe,
+                title,
+                keys.get("family", safe),
+                checked_options(keys),
+                Goal.within(keys),
+            ),
             files=tuple(str(Path(file).absolute()) for file in files),
             tests=tuple(str(Path(file).absolute()) for file in tests),
+            typed_path=_as_typed(files[0], keys),
             notes=tuple(keys.get("notes", ())),
         )
+
+
+def _as_typed(file: str, keys: dict[str, Any]) -> str:
+    """The way to the file from the folder in which the run was started."""
+    start = os.path.relpath(file, keys["path"]) if "typed_path" in keys else None
+    path = os.path.normpath(Path(keys["typed_path"], start)) if start else os.path.relpath(file)
+    return f"./{path}" if path.startswith("-") else path
 
 
 def _data_files(path: Path) -> dict[str, tuple[tuple[str, ...], tuple[str, ...]]]:

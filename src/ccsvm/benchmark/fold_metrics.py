@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from ccsvm.costs import saved_share, trivial_cost
+from ccsvm.decision.goal import Goal
 from ccsvm.errors import InputError
 from ccsvm.importing import import_object
 from ccsvm.metrics import classification_metrics
-from ccsvm.metrics._foreign import own_metric
+from ccsvm.metrics._foreign import call_metric
 
 _COST_METRICS = ("cost_error", "tuned_cost_error", "savings")
 
 
 def fold_metrics(
-    fit: Any, cases: Mapping[str, np.ndarray], own: Mapping[str, str]
+    fit: Any, cases: Mapping[str, np.ndarray], own: Mapping[str, str], goal: Goal
 ) -> dict[str, float]:
     """`fit` has the predictions, and `cases` the weight and true costs of the same rows."""
     weights, flagged = cases["weight"], fit.flagged == 1
@@ -23,8 +25,9 @@ def fold_metrics(
         paid = np.where(decisions, cases["cost_flagged"], cases["cost_passed"])
         return float(np.average(paid, weights=weights))
 
-    paid, baseline = cost(flagged), min(cost(True), cost(False))
-    savings = (baseline - paid) / abs(baseline) if baseline else np.nan
+    shares = goal.trivial_shares(np.average(fit.y_true, weights=weights))
+    paid = cost(flagged)
+    savings = float(saved_share(paid, trivial_cost(cost(True), cost(False), shares)))
     measured = {
         **classification_metrics(fit.y_true, fit.score, fit.y_pred),
         **dict(zip(_COST_METRICS, (cost(fit.y_pred == 1), paid, savings), strict=True)),
@@ -32,7 +35,7 @@ def fold_metrics(
         "flagged_share": np.average(flagged, weights=weights),
     }
     given = (fit.y_true, fit.score, fit.probability, fit.y_pred)
-    return measured | {name: own_metric(import_object(path), *given) for name, path in own.items()}
+    return measured | {name: call_metric(import_object(path), *given) for name, path in own.items()}
 
 
 def check_metrics(own: Mapping[str, str]) -> None:
@@ -43,11 +46,11 @@ def check_metrics(own: Mapping[str, str]) -> None:
         score = probability = np.array([0.1, 0.6, 0.4, 0.9])
 
     cases = dict.fromkeys(("weight", "cost_flagged", "cost_passed"), np.ones(4))
-    taken = {"dataset", "method", "repeat", "fold", *fold_metrics(Example, cases, {})}
+    taken = {"dataset", "method", "repeat", "fold", *fold_metrics(Example, cases, {}, Goal())}
     for name, path in own.items():
         if name in taken:
             raise InputError(f"config.metrics: {name!r} is already a column of metrics.csv")
         try:
-            fold_metrics(Example, cases, {name: path})
+            fold_metrics(Example, cases, {name: path}, Goal())
         except Exception as error:
             raise InputError(f"config.metrics.{name}: {path} cannot be used: {error}") from error

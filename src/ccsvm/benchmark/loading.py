@@ -11,6 +11,7 @@ import pandas as pd
 
 from ccsvm.benchmark.artifacts import discard_damaged, write_dataset
 from ccsvm.benchmark.catalog import CatalogTask, Layout
+from ccsvm.costs import Costs
 from ccsvm.data.dataset import Dataset
 from ccsvm.errors import InputError
 from ccsvm.files import file_checksum
@@ -28,7 +29,7 @@ def load_catalogued(raw: list[str], task: str, settings: dict[str, Any]) -> None
     )
     files = {Path(path).name: checksum for path, checksum in zip(raw, checksums, strict=True)}
     about = {"positive_label": label, "files": files}
-    write_dataset(task, replace(data, costs=settings["costs"]), about)
+    write_dataset(task, replace(data, costs=Costs.of(settings["costs"])), about)
 
 
 def read_catalogued(paths: list[str], layout: Layout, task: CatalogTask) -> tuple[Dataset, str]:

@@ -1,6 +1,6 @@
 """A user's file, or their ready training and test files, as one data set with its description."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,8 @@ from pandas.api.types import union_categoricals
 
 from ccsvm.benchmark.entries import Entry
 from ccsvm.classes import has_both_classes
-from ccsvm.data import Task, read_task
-from ccsvm.data.dataset import Dataset
+from ccsvm.data.dataset import Dataset, joined
+from ccsvm.data.task import Task, read_task
 from ccsvm.errors import InputError
 from ccsvm.files import file_checksum
 from ccsvm.model.drift import has_moved
@@ -23,8 +23,8 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
     tasks = [read_task(file, entry.options, test=test) for file, test in pairs]
     first = tasks[0]
     about = {
-        "positive_label": first.positive,
-        "negative_label": first.negative,
+        "positive_label": first.labels.positive,
+        "negative_label": first.labels.negative,
         "files": {Path(file).name: file_checksum(file) for file in entry.files + entry.tests},
         "columns": [asdict(column) for column in first.columns],
         "time_is_date": first.time_is_date,
@@ -36,7 +36,7 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
     for task, test, file in zip(tasks, tests, entry.tests, strict=True):
         if not has_both_classes(test.y):
             raise InputError(f"{file}: a file to test on needs rows of both classes")
-        if task.positive != first.positive:
+        if task.labels.positive != first.labels.positive:
             raise InputError(f"{file}: the folds differ in their rarer class; name `positive`")
     # Tested rows come first, so that a row's number in the results is its number in its file.
     parts = [*tests, *(task.data for task in tasks)]
@@ -70,22 +70,17 @@ def time_advice(task: Task) -> list[str]:
 
 def _joined(parts: list[Dataset]) -> Dataset:
     """The parts one after another. Only a column that every part uses alike is kept."""
-
-    def joined(values: list[Any]) -> Any:
-        return np.concatenate(values) if np.ndim(values[0]) else values[0]
-
     columns = {}
     for name, first in parts[0].features.items():
         each = [part.features.get(name) for part in parts]
         if all(c is not None and hasattr(c, "cat") == hasattr(first, "cat") for c in each):
             is_category = hasattr(first, "cat")
-            columns[name] = union_categoricals(each, True) if is_category else joined(each)
-    return Dataset(
-        pd.DataFrame(columns),
-        joined([part.y for part in parts]),
-        _filled([part.groups for part in parts], parts),
-        _filled([part.times for part in parts], parts),
-        {name: joined([part.costs[name] for part in parts]) for name in parts[0].costs},
+            columns[name] = union_categoricals(each, True) if is_category else np.concatenate(each)
+    return replace(
+        joined([replace(part, features=None) for part in parts]),
+        features=pd.DataFrame(columns),
+        groups=_filled([part.groups for part in parts], parts),
+        times=_filled([part.times for part in parts], parts),
     )
 
 

@@ -1,41 +1,22 @@
 """A config's method under a protocol, as the estimator that `run` validates and `fit` saves."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ccsvm.data.copies import copy_groups
-from ccsvm.data.dataset import Dataset
-from ccsvm.data.folds import Split
+from ccsvm.costs import Costs
+from ccsvm.data.options import COLUMN_LISTS, table_options
+from ccsvm.decision.classifiers import TableClassifier
 from ccsvm.decision.decider import Decider
-from ccsvm.decision.goal import Goal
+from ccsvm.decision.goal import Goal, check_costs
+from ccsvm.decision.search import best_candidate
 from ccsvm.errors import InputError
-from ccsvm.learners.any_classifier import Encoded, Refitted, is_own
+from ccsvm.learners.any_classifier import AnyClassifier
+from ccsvm.learners.contract import Learner
 from ccsvm.learners.methods import Method, build_steps, build_value
-from ccsvm.learners.steps import is_sampler
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class MethodDecider(Decider):
-    """With a `cv` of 0, the fitted rows themselves calibrate the method."""
-
-    method: Any
-    copies_together: bool = True
-
-    def learner(self) -> Any:
-        return self.method
-
-    def _without_copies(self, data: Dataset) -> Dataset:
-        if not self.copies_together:
-            return data
-        if getattr(self.method, "own_cut", False):  # a published method gets the published rows
-            return replace(data, groups=copy_groups(data.features, data.y, data.groups))
-        return super()._without_copies(data)
-
-    def _folds(self, data: Dataset) -> list[Split]:
-        return super()._folds(data) if self.cv else [(np.arange(len(data)),) * 2]
 
 
 def make_decider(
@@ -44,29 +25,28 @@ def make_decider(
     goal: Goal,
     seed: int,
     confidence: np.ndarray | None = None,
-) -> MethodDecider:
+) -> Decider:
     method = method.with_svm(protocol["svm"])
     *steps, estimator = build_steps(method, seed, {})
-    settings: dict[str, Any] = {"cv": protocol["threshold_folds"], "random_state": seed}
-    if isinstance(estimator, Decider) and not (steps or method.grid):
-        learner = estimator.learner()
-        settings = {field.name: getattr(estimator, field.name) for field in fields(Decider)}
-        if isinstance(learner, Encoded):
-            learner.gaps = protocol["gaps"]
+    folds, is_bare = protocol["threshold_folds"], not (steps or method.grid)
+    if isinstance(estimator, TableClassifier) and is_bare:
+        decider = _of_classifier(estimator, goal)
+    elif isinstance(estimator, Learner) and is_bare:
+        decider = Decider(estimator, goal, cv=folds or Decider.cv, seed=seed)
     elif hasattr(estimator, "fit"):
+        judge = partial(best_candidate, goal, method.objective, own_cut := protocol["own_cut"])
         scaling = method.scaling or protocol["scaling"]
-        learner = Refitted(
-            method, scaling, protocol["gaps"], goal, protocol["own_cut"], confidence, seed
-        )
-        settings["cv"] = method.grid_folds if method.grid else settings["cv"]
-    elif not hasattr(estimator, "fit_scorer"):
-        raise InputError(f"{method.estimator} has no fit method")
-    elif steps or method.grid:
-        raise InputError(f"{method.estimator} tunes itself, and takes no steps or grid")
+        learner = AnyClassifier(method, scaling, protocol["gaps"], judge, own_cut, confidence, seed)
+        # At its own cut, a published method gets the published rows.
+        decider = Decider(learner, goal, seed=seed, copies="group" if own_cut else "merge")
+        decider.cv = method.grid_folds if method.grid else folds
     else:
-        learner, settings["cv"] = estimator, settings["cv"] or Decider.cv
-    settings |= {name: share for name, share in vars(goal).items() if share is not None}
-    return MethodDecider(method=learner, copies_together=protocol["copies_together"], **settings)
+        fault = "has no fit method" if is_bare else "takes no steps or grid"
+        raise InputError(f"{method.estimator} {fault}")
+    if hasattr(decider.learner, "gaps"):
+        decider.learner.gaps = protocol["gaps"]
+    copies = decider.copies if protocol["copies_together"] else "ignore"
+    return replace(decider, copies=copies, nested=protocol["nested"])
 
 
 def check_method(method: Method, protocol: Mapping[str, Any]) -> None:
@@ -79,11 +59,18 @@ def check_method(method: Method, protocol: Mapping[str, Any]) -> None:
         raise InputError(f"method {method.name}: {error}") from error
 
 
-def is_saveable(method: Method) -> bool:
-    """Whether its fitted state is plain data. No promise covers that of other libraries."""
-    if not method.estimator.startswith("ccsvm."):
-        return False
-    *steps, estimator = build_steps(method, 0, {})
-    has_foreign_members = getattr(estimator, "estimator", None) is not None
-    is_plain = is_own(estimator) or hasattr(estimator, "fit_scorer")
-    return is_plain and not has_foreign_members and all(map(is_sampler, steps))
+def _of_classifier(classifier: TableClassifier, goal: Goal) -> Decider:
+    """Each of its parameters either holds or is refused; the table has been read by now."""
+    options, decider = table_options(vars(classifier)), classifier.decider()
+    misplaced = [name for name in COLUMN_LISTS if name != "drop" and getattr(options, name)]
+    misplaced += [name for name, cost in options.costs.items() if isinstance(cost, str)]
+    if misplaced or classifier.pos_label is not None:
+        name = misplaced[0] if misplaced else "pos_label (as `positive`)"
+        raise InputError(f"{name} says how to read a table, so set it on the data set")
+    check_costs(options.costs)
+    shares = {name: share for name, share in vars(goal).items() if share is not None}
+    for name, share in shares.items():
+        if getattr(decider.goal, name) not in (None, share):
+            raise InputError(f"the method and the data set differ in {name}; set it once")
+    goal = replace(decider.goal, **shares)
+    return replace(decider, goal=goal, costs=Costs.of(options.costs), drop=options.drop)

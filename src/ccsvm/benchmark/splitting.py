@@ -47,7 +47,7 @@ def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) 
     if "ready_folds" in about:
         return [(np.arange(*train), np.arange(*test)) for train, test in about["ready_folds"]]
     groups, unit = data.groups, "rows" if data.groups is None else "groups"
-    if settings["copies_together"] and data.times is None:
+    if settings["copies_together"]:
         groups = copy_groups(data.features, data.y, groups)
         unit += " apart from copies" * (groups is not data.groups)
     for label, which in ((1, f"positive class ({about['positive_label']})"), (0, "negative class")):
@@ -57,8 +57,9 @@ def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) 
     folds = draw_folds(count, data.y, groups, data.times, seed)
     if len(folds) < count or not all(has_both_classes(data.y[test]) for _, test in folds):
         cause = "groups" if data.times is None else "times"
+        advice = "" if data.times is None else ", as each needs both before it too, in other groups"
         raise InputError(
-            f"{name}: its {cause} cannot fill {count} folds with both classes; use fewer"
+            f"{name}: its {cause} cannot fill {count} folds with both classes{advice}; use fewer"
         )
     return folds
 

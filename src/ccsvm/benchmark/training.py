@@ -13,11 +13,10 @@ from ccsvm.benchmark.artifacts import read_arrays, write_fits
 from ccsvm.benchmark.importance import permutation_importance
 from ccsvm.benchmark.protocol import make_decider
 from ccsvm.benchmark.splitting import derive_seed, fold_rows
+from ccsvm.costs import Costs
 from ccsvm.data.dataset import Dataset
-from ccsvm.decision.costs import row_weights, varies_by_row
 from ccsvm.decision.decider import Decider
 from ccsvm.decision.goal import Goal
-from ccsvm.errors import UnmetGoalWarning
 from ccsvm.learners.methods import Method
 
 _PROBABILITY_COSTS = np.linspace(0, 1, 101)
@@ -45,25 +44,25 @@ def train_fold(
     decider = make_decider(method, protocol, Goal(**settings["goal"]), seed, confidence)
     started = time.perf_counter()
     with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UnmetGoalWarning)
-        decider.fit_dataset(train)
+        decider.fit(train)
     seconds = time.perf_counter() - started
     told = {warning.category: str(warning.message) for warning in caught}
     for category, message in told.items():
         print(f"Fold {fold}: {category.__name__}: {message}")
     explains = settings["own"] and settings["repeat"] == 0
+    row_costs = test.costs if test.costs and test.costs.by_row else None
     return {
         "repeat": settings["repeat"],
         "fold": fold,
         "seconds": seconds,
         "n_train": len(train),
         "class_ratio": np.sum(train.y == 0) / np.sum(train.y == 1),
-        "threshold": np.nan if varies_by_row(train.costs) else decider.threshold_,
+        "threshold": np.nan if row_costs else decider.decision_.rule.threshold,
         "goal_met": not decider.choice_.unmet,
-        "notes": [text for kind, text in told.items() if kind is UnmetGoalWarning],
+        "notes": decider.choice_.remarks(),
         **_cost_space_thresholds(decider),
-        **_method_facts(decider, ConvergenceWarning in told),
-        **_test_results(decider, test, protocol["own_cut"]),
+        **_method_records(decider.fitted_.attributes, ConvergenceWarning in told),
+        **_test_results(decider, test, row_costs, protocol["own_cut"]),
         "importance": permutation_importance(decider.decision_.scorer, test, seed)
         if explains
         else [],
@@ -73,31 +72,32 @@ def train_fold(
 def _cost_space_thresholds(decider: Decider) -> dict[str, np.ndarray]:
     """The score above which this model would flag a row, at each probability cost."""
     held_out, x = decider.held_out_, _PROBABILITY_COSTS
-    prior = np.average(held_out.y, weights=row_weights(held_out, decider.prevalence))
+    prior = np.average(held_out.y, weights=held_out.row_weights(decider.goal_.prevalence))
     return {
         "train_probability_cost": np.concatenate([[0], (x[1:] + x[:-1]) / 2, [1]]),
         "train_thresholds": decider.choice_.calibration.score_at(logit(prior) - logit(x)),
     }
 
 
-def _method_facts(decider: Decider, warned: bool) -> dict[str, Any]:
-    fitted = decider.trained_.classifier if hasattr(decider, "trained_") else decider
-    search = getattr(fitted, "cv_results_", {})
+def _method_records(found: dict[str, Any], warned: bool) -> dict[str, Any]:
+    search = found.get("cv_results_", {})
     searched_cost = "cost_factor" in search and "gmean" in search
     return {
-        "params": json.dumps(getattr(decider, "best_params_", {}), default=str),
-        "converged": bool(getattr(fitted, "converged_", not warned)),
-        "cost_factor": getattr(fitted, "cost_factor_", np.nan),
+        "params": json.dumps(found.get("best_params_", {}), default=str),
+        "converged": bool(found.get("converged_", not warned)),
+        "cost_factor": found.get("cost_factor_", np.nan),
         "search_cost_factor": search["cost_factor"] if searched_cost else [],
         "search_gmean": search["gmean"] if searched_cost else [],
     }
 
 
-def _test_results(decider: Decider, test: Dataset, own_cut: bool) -> dict[str, Any]:
-    score, probability, flagged = decider.decide(test.features, test.costs)
+def _test_results(
+    decider: Decider, test: Dataset, row_costs: Costs | None, own_cut: bool
+) -> dict[str, Any]:
+    score, probability, flagged = decider.decision_(test.features, row_costs)
     predicted = flagged
-    if own_cut and hasattr(decider, "trained_"):
-        predicted = decider.trained_.own_cut(test.features, score)
+    if own_cut and decider.fitted_.own_cut:
+        predicted = decider.fitted_.own_cut(decider.codes_(test.features), score)
     return {
         "constant": bool(predicted.min() == predicted.max()),
         "y_true": test.y,

@@ -110,7 +110,7 @@ def inspect(file: Path, settings: Settings, as_json: bool) -> None:
       ccsvm inspect claims.csv --target fraud --json
       ccsvm inspect fraud.ccsvm
     """
-    from ccsvm.cli.outputs import is_model
+    from ccsvm.files import is_model
 
     if is_model(file):
         from ccsvm.cli.describing import describe_model

@@ -1,22 +1,21 @@
 """From a command's options to a config, so that `run` and `fit` mean the same by them."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import yaml
 
 from ccsvm.benchmark.config import resolve_config, unknown
-from ccsvm.benchmark.entries import distinct_titles, table_options
+from ccsvm.benchmark.entries import distinct_titles
 from ccsvm.cli.console import introduce, progress, say
 from ccsvm.cli.options import Settings, flag
-from ccsvm.decision.goal import Goal
+from ccsvm.data.options import TableOptions, table_options
+from ccsvm.decision.goal import Goal, check_costs
 from ccsvm.errors import InputError
 from ccsvm.paths import project_root
-
-if TYPE_CHECKING:
-    from ccsvm.data.options import TableOptions
 
 Config = dict[str, Any]
 
@@ -50,11 +49,12 @@ def file_settings(file: Path, settings: Settings, config: Config) -> Settings:
     return next(same, {}) | settings
 
 
-def checked_options(settings: Settings) -> "TableOptions":
+def checked_options(settings: Settings) -> TableOptions:
     """The options for reading, with any fault named as the command line spells it."""
     try:
         Goal.within(settings)
-        return table_options(settings)
+        check_costs((options := table_options(settings)).costs)
+        return options
     except InputError as error:
         spelled = re.sub(r"\b(cost_\w+|prevalence)\b", lambda key: flag(key[0]), str(error))
         raise InputError(spelled) from None
@@ -91,6 +91,7 @@ def _files_config(files: list[Path], settings: Settings, base: Config, folder: P
         entry = {"name": title} if file.is_file() else {}
         entry |= file_settings(file, settings, base) | {"path": str(file)}
         checked_options(entry)
+        entry["typed_path"] = os.path.relpath(file)
         entries.append(
             entry | {k: str(Path(entry[k]).absolute()) for k in ("path", "test") if k in entry}
         )

@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING, Any
 from ccsvm.progress import listening
 
 if TYPE_CHECKING:
-    from ccsvm.data import Task
+    from ccsvm.data.task import Task
 
 _SECONDS_BETWEEN_PROGRESS = 5
-_MOST_COLUMN_NOTES = 10
 
 
 def say(line: str) -> None:
@@ -76,11 +75,7 @@ def introduce(title: str, task: "Task", advice: Sequence[str] = ()) -> None:
     rows, features = task.data.features.shape
     say(
         f"{title}: {counted(rows, 'row')}, {int(task.data.y.sum()):,} of them positive "
-        f"({task.positive}); {counted(features, 'column')} to learn from"
+        f"({task.labels.positive}); {counted(features, 'column')} to learn from"
     )
-    notes = [f"{column.name}: {note}" for column in task.columns for note in column.notes]
-    notes.sort(key=lambda note: "the label" not in note)  # a possible leak is never cut off
-    more = f"and {len(notes) - _MOST_COLUMN_NOTES:,} more notes, which `ccsvm inspect` shows"
-    notes[_MOST_COLUMN_NOTES:] = [more] * (len(notes) > _MOST_COLUMN_NOTES)
-    for note in [*task.notes, *notes, *advice]:
+    for note in [*task.notes, *task.column_notes(), *advice]:
         say(f"  {note}")

@@ -9,11 +9,13 @@ from tabulate import tabulate
 
 from ccsvm.cli.console import print_json, progress, say
 from ccsvm.cli.outputs import check_writable
-from ccsvm.data import Table, TableOptions, read_table
 from ccsvm.data.columns import NUMBER, read_column
+from ccsvm.data.formats import read_table
 from ccsvm.data.labels import read_labels
 from ccsvm.data.notation import complete_values
+from ccsvm.data.options import TableOptions
 from ccsvm.data.schema import read_costs
+from ccsvm.data.table import Table
 from ccsvm.data.text import counted
 from ccsvm.errors import InputError
 from ccsvm.metrics import (
@@ -52,7 +54,10 @@ def analyse_scores(
         labels = read_labels(table, options.target, options.positive)
         given = [cost for cost in (options.cost_fn, options.cost_fp) if cost is not None]
         costs = [_costs(table, cost) if isinstance(cost, str) else cost for cost in given]
-        taken = [labels.column.name, *map(table.require, options.drop)]
+        taken = [
+            labels.target,
+            *map(table.require, options.drop),
+        ]
         taken += [table.require(cost) for cost in given if isinstance(cost, str)]
         scores = _named_scores(table, names) if names else _numeric_columns(table, taken)
         curves = {name: cost_curve(labels.y, values) for name, values in scores.items()}
@@ -80,7 +85,7 @@ def _named_scores(table: Table, names: Sequence[str]) -> dict[str, np.ndarray]:
     return {name: complete_values(table, name, "a score")[0] for name in map(table.require, names)}
 
 
-def _numeric_columns(table: Table, taken: list[str]) -> dict[str, np.ndarray]:
+def _numeric_columns(table: Table, taken: list[str | None]) -> dict[str, np.ndarray]:
     scores = {}
     for found in (read_column(table, name) for name in table.names if name not in taken):
         column = found.column

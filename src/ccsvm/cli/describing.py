@@ -5,8 +5,8 @@ from pathlib import Path
 from tabulate import tabulate
 
 from ccsvm.cli.console import print_json
-from ccsvm.cli.outcomes import promise_sentence
 from ccsvm.data.schema import Categories
+from ccsvm.decision.outcomes import promise_sentences, rule_sentences
 from ccsvm.model.storage import load
 
 
@@ -25,5 +25,5 @@ def describe_model(path: Path, as_json: bool) -> None:
             facts | {"threshold": model.threshold_, "promised": model.promise, "columns": columns}
         )
         return
-    print(f"{path} is a model of the method {model.method}.", *model.describe(), sep="\n")
-    print(promise_sentence(model), "", tabulate(columns, "keys", disable_numparse=True), sep="\n")
+    print(f"{path} is a model of the method {model.method}.", *rule_sentences(model), sep="\n")
+    print(*promise_sentences(model), "", tabulate(columns, "keys", disable_numparse=True), sep="\n")

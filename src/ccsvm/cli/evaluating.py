@@ -1,7 +1,7 @@
 """`ccsvm evaluate`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,14 +9,23 @@ from tabulate import tabulate
 
 from ccsvm.cli.applying import Application
 from ccsvm.cli.configs import checked_options
-from ccsvm.cli.console import print_json, say
+from ccsvm.cli.console import print_json
 from ccsvm.cli.options import Settings
-from ccsvm.cli.outcomes import MEASURES, measure_text, outcome_facts, saving_within_budget
-from ccsvm.data import Table, TableOptions, read_outcomes
-from ccsvm.data.dataset import Dataset
-from ccsvm.data.labels import complete_levels
+from ccsvm.costs import Costs
+from ccsvm.data.dataset import Dataset, joined
+from ccsvm.data.labels import complete_levels, read_outcomes
+from ccsvm.data.options import TableOptions
 from ccsvm.data.schema import read_costs
-from ccsvm.decision.goal import LIMITS, Goal
+from ccsvm.data.table import Table
+from ccsvm.decision.goal import LIMITS, Goal, trivial_rule
+from ccsvm.decision.outcomes import (
+    MEASURES,
+    Figures,
+    figures_of,
+    measure_text,
+    outcome_of,
+    rule_sentences,
+)
 from ccsvm.model.model import Model
 from ccsvm.model.storage import load
 
@@ -25,42 +34,40 @@ def evaluate_file(model_path: Path, file: Path, settings: Settings, as_json: boo
     """Costs among the settings replace the model's in the accounts, and change no decision."""
     model, options = load(model_path), checked_options(settings)
     application = Application(model)
-    parts = []
+    goal, parts, keys = replace(Goal(**model.goal), prevalence=None), [], []
     for chunk, parsed, decided in application.chunks(
         file, options.encoding, model.by_row or not options.costs
     ):
-        y = read_outcomes(chunk, options.target or model.target, model.positive, model.negative)
-        costs = _given_costs(chunk, options) or model.costs_of(parsed)
-        parts.append((y, decided.flagged, _group_keys(chunk, options, model), costs))
-    ys, flags, keys, costs_of_chunks = zip(*parts, strict=True)
+        negatives = model.negatives or [model.negative]
+        y = read_outcomes(chunk, options.target or model.target, model.positive, negatives)
+        costs = _given_costs(chunk, options) or Costs.of(model.costs, parsed.costs)
+        parts.append(Dataset(decided.flagged, y, costs=costs))
+        keys.append(_group_keys(chunk, options, model))
     groups = None if keys[0] is None else pa.concat_arrays(keys).dictionary_encode().indices
-    costs = {
-        name: np.concatenate([each[name] for each in costs_of_chunks]) if np.ndim(cost) else cost
-        for name, cost in costs.items()
-    }
-    data = Dataset(None, np.concatenate(ys), groups and groups.to_numpy(), costs=costs)
-    facts = outcome_facts(data, np.concatenate(flags))
-    # What training promised in other costs is no yardstick.
-    promise = model.promise and model.promise | dict.fromkeys(
-        ["cost_per_row", "savings"] * (options.costs not in ({}, model.costs)), np.nan
-    )
-    verdicts = _verdicts(facts, promise, model)
-    for remark in application.remarks():
-        say(remark)
+    data = replace(joined(parts), groups=groups and groups.to_numpy())
+    found = figures_of(outcome_of(data, data.features, goal))
+    promise = model.promise and dict(model.promise)
+    # What training promised in other costs, or over another baseline, is no yardstick.
+    if promise and options.costs not in ({}, model.costs):
+        promise |= {"cost_per_row": np.nan, "savings": np.nan}
+    if promise and goal.limits() and "baseline" not in promise:
+        promise["savings"] = np.nan
+    verdicts = _verdicts(found, promise, goal)
+    application.remark()
     if as_json:
         about = {"method": model.method, "positive": model.positive, "promised": promise}
-        print_json(facts | about | {"verdicts": verdicts, "drift": application.drift()})
+        print_json(found | about | {"verdicts": verdicts, "drift": application.watch.drift()})
     else:
-        print(*model.describe(), "", _text(file, model, facts, promise), *verdicts, sep="\n")
+        print(*rule_sentences(model), "", _text(file, model, found, promise), *verdicts, sep="\n")
 
 
-def _given_costs(chunk: Table, options: TableOptions) -> dict[str, Any]:
-    return {
-        name: read_costs(chunk, chunk.require(cost), name in ("cost_tp", "cost_tn"))[0]
-        if isinstance(cost, str)
-        else cost
+def _given_costs(chunk: Table, options: TableOptions) -> Costs | None:
+    columns = {
+        cost: read_costs(chunk, chunk.require(cost), name in ("cost_tp", "cost_tn"))[0]
         for name, cost in options.costs.items()
+        if isinstance(cost, str)
     }
+    return Costs.of(options.costs, columns)
 
 
 def _group_keys(chunk: Table, options: TableOptions, model: Model) -> pa.Array | None:
@@ -73,33 +80,32 @@ def _group_keys(chunk: Table, options: TableOptions, model: Model) -> pa.Array |
     return pa.array(levels.keys).take(levels.codes)
 
 
-def _verdicts(facts: dict[str, Any], promise: Any, model: Model) -> list[str]:
+def _verdicts(figures: Figures, promise: Figures | None, goal: Goal) -> list[str]:
     """Where the intervals leave no doubt that the model does worse than it should."""
-    intervals, goal = facts["intervals"], Goal(**model.goal)
-    verdicts = saving_within_budget(model, facts)
-    may_flag_all = not verdicts
+    intervals, verdicts = figures["intervals"], []
     for name, words in goal.limits().items():
         limit = LIMITS[name]
         if (limit.shortfall(getattr(goal, name), np.array(intervals[limit.measure])) > 0).all():
             verdicts.append(f"The goal of {words} is missed here.")
-    if may_flag_all and intervals["savings"][1] < 0:
-        rule = "all" if facts["cost_flag_all"] < facts["cost_flag_none"] else "none"
-        verdicts.append(f"The model costs more here than flagging {rule}.")
-    has_promise = promise and not np.isnan(promise["cost_per_row"])
-    if has_promise and intervals["cost_per_row"][0] > promise["intervals"]["cost_per_row"][1]:
+    if intervals["savings"][1] < 0:
+        verdicts.append(
+            f"The model costs more here than {trivial_rule(figures['baseline_share'])}."
+        )
+    most = promise["intervals"]["cost_per_row"][1] if promise else np.inf
+    if promise and not np.isnan(promise["cost_per_row"]) and intervals["cost_per_row"][0] > most:
         verdicts.append("The decisions cost clearly more here than training promised.")
     return verdicts
 
 
-def _text(file: Path, model: Model, facts: dict[str, Any], promise: Any) -> str:
-    tp, fp, fn = facts["tp"], facts["fp"], facts["fn"]
+def _text(file: Path, model: Model, figures: Figures, promise: Figures | None) -> str:
+    tp, fp, fn = figures["tp"], figures["fp"], figures["fn"]
     rows = [
-        [label, measure_text(facts, name), measure_text(promise, name)]
+        [label, measure_text(figures, name), measure_text(promise, name)]
         for name, label in MEASURES.items()
-        if not np.isnan(facts[name])
+        if not np.isnan(figures[name])
     ]
     lines = [
-        f"{file} has {facts['rows']:,} rows, of which {tp + fn:,} are {model.positive!r}.",
+        f"{file} has {figures['rows']:,} rows, of which {tp + fn:,} are {model.positive!r}.",
         f"The model flags {tp + fp:,}: it catches {tp:,}, misses {fn:,} "
         f"and raises {fp:,} false alarms.",
         "",
@@ -107,9 +113,9 @@ def _text(file: Path, model: Model, facts: dict[str, Any], promise: Any) -> str:
         "",
         "Brackets hold 95% intervals.",
     ]
-    if not np.isnan(facts["cost_per_row"]):
+    if not np.isnan(figures["cost_per_row"]):
         lines[-1] += (
-            f" Savings are over the cheaper of flagging all ({facts['cost_flag_all']:,.4g} per "
-            f"row) and flagging none ({facts['cost_flag_none']:,.4g})."
+            f" Savings are over {trivial_rule(figures['baseline_share'])}, "
+            f"which costs {figures['baseline']:,.4g} per row."
         )
     return "\n".join(lines)

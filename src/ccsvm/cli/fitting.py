@@ -1,7 +1,6 @@
 """`ccsvm fit`."""
 
 import warnings
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,16 +8,15 @@ from ccsvm.benchmark.config import resolve_config, unknown
 from ccsvm.cli.configs import Config, checked_options, file_settings
 from ccsvm.cli.console import introduce, progress, say
 from ccsvm.cli.options import Settings
-from ccsvm.cli.outcomes import outcome_facts, promise_sentence
-from ccsvm.cli.outputs import check_writable, is_model
-from ccsvm.data import Task, read_task
+from ccsvm.cli.outputs import check_writable
+from ccsvm.data.task import read_task
 from ccsvm.decision.goal import Goal
+from ccsvm.decision.outcomes import promise_sentences, rule_sentences
 from ccsvm.errors import InputError
+from ccsvm.files import is_model
 from ccsvm.importing import allow_modules_in
-from ccsvm.learners.methods import Method, load_methods
-from ccsvm.model.drift import histograms
-from ccsvm.model.model import Model
-from ccsvm.model.storage import save_model
+from ccsvm.learners.methods import Method, is_saveable, load_methods
+from ccsvm.model.storage import save
 
 if TYPE_CHECKING:
     from ccsvm.decision.decider import Decider
@@ -43,18 +41,20 @@ def fit_file(file: Path, destination: Path, name: str, settings: Settings, given
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always", UserWarning)
-        decider.fit_dataset(task.data)
+        decider.fit(task.data)
     for message in dict.fromkeys(str(warning.message) for warning in caught):
         say(f"Warning: {message}")
-    model = _model(decider, task, name, options.group)
-    save_model(model, destination)
-    print(f"Saved {methods[name].label} to {destination}.", *model.describe(), sep="\n")
-    print(promise_sentence(model))
+    from ccsvm.decision.promise import fitted_model
+
+    model = fitted_model(decider, task, name, options.group)
+    save(model, destination)
+    print(f"Saved {methods[name].label} to {destination}.", *rule_sentences(model), sep="\n")
+    print(*promise_sentences(model), sep="\n")
 
 
 def _decider(method: Method, config: Config, goal: Goal) -> "Decider":
     # Only now, so that a bad file is refused without waiting for scikit-learn to load.
-    from ccsvm.benchmark.protocol import check_method, is_saveable, make_decider
+    from ccsvm.benchmark.protocol import check_method, make_decider
 
     allow_modules_in(Path.cwd())
     check_method(method, config["file_protocol"])
@@ -64,21 +64,3 @@ def _decider(method: Method, config: Config, goal: Goal) -> "Decider":
             "classifiers or transformers. Choose one such as auto, boosting, logistic or ccs_svm"
         )
     return make_decider(method, config["file_protocol"], goal, config["seed"])
-
-
-def _model(decider: "Decider", task: Task, method: str, group: str | None) -> Model:
-    held_out, goal = decider.held_out_, Goal.within(vars(decider))
-    return Model(
-        task.schema,
-        decider.decision_,
-        method,
-        task.positive,
-        task.negative,
-        costs=held_out.costs | task.cost_columns,
-        by_row=bool(task.cost_columns),
-        goal=asdict(goal),
-        target=task.target,
-        group=group,
-        promise=outcome_facts(held_out, decider.choice_.flagged, goal.prevalence),
-        histograms=histograms(task.data.features),
-    )

@@ -8,9 +8,11 @@ import pandas as pd
 from tabulate import tabulate
 
 from ccsvm.cli.console import print_json, progress
-from ccsvm.data import Table, TableOptions, read_table
+from ccsvm.data.formats import read_table
 from ccsvm.data.limits import MAX_TRAINING_ROWS
-from ccsvm.data.task import build_task, column_roles, obstacles, read_features
+from ccsvm.data.options import TableOptions
+from ccsvm.data.table import Table
+from ccsvm.data.task import build_task, column_roles, obstacles, read_features, scarcity
 from ccsvm.data.text import counted
 
 
@@ -34,9 +36,10 @@ def _facts(table: Table, options: TableOptions) -> dict[str, Any]:
     else:
         task = build_task(table, options)
         features, columns = task.data.features, list(task.columns)
-        labels.update(positive=task.positive, negative=task.negative, leaks=list(task.leaks))
+        labels.update(positive=task.labels.positive, negative=task.labels.negative)
+        labels["leaks"] = list(task.leaks)
         labels["positives"] = int(task.data.y.sum())
-        notes += obstacles(task)
+        notes += [*scarcity(task), *obstacles(task)]
     if len(table) > MAX_TRAINING_ROWS:
         notes.append(f"training takes at most {MAX_TRAINING_ROWS:,} rows")
     return {

@@ -14,12 +14,3 @@ def check_writable(path: Path, *inputs: Path) -> None:
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"cannot write {path}: {folder} is not a writable folder")
-
-
-def is_model(path: Path) -> bool:
-    """A zip starts with its first member's name, so a model that was cut short counts."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        start = file.read(100)
-    return start.startswith(b"PK") and b"ccsvm-model.json" in start

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccsvm.cli.applying import Application
-from ccsvm.cli.console import say
 from ccsvm.cli.outputs import check_writable
 from ccsvm.data.text import distinct_texts, spreadsheet_text
 from ccsvm.errors import InputError
@@ -35,17 +34,18 @@ def predict_file(
             kept = [distinct_texts(chunk.column(chunk.require(name))) for name in keep]
             # Arrow's CSV writer would quote every label, and Python's is five times slower.
             lines = pc.binary_join_element_wise(
-                pa.array(application.rows + np.arange(len(chunk))).cast(pa.string()),
+                pa.array(application.watch.rows + np.arange(len(chunk))).cast(pa.string()),
                 pa.array(decided.probability).cast(pa.string()),
                 _cells([model.negative, model.positive]).take(decided.flagged.astype(np.int8)),
                 *(_cells(texts.to_pylist()).take(index) for texts, index in kept),
                 ",",
             )
-            if not application.rows:  # only now, so that a file that does not fit prints nothing
+            if (
+                not application.watch.rows
+            ):  # only now, so that a file that does not fit prints nothing
                 print(*_cells([*_OWN_COLUMNS, *keep]).to_pylist(), sep=",", file=stream)
             print("\n".join(lines.to_pylist()), file=stream)
-    for remark in application.remarks():
-        say(remark)
+    application.remark()
 
 
 def _cells(texts: list[str]) -> pa.Array:

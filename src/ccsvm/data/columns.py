@@ -25,6 +25,7 @@ _COMMON = 10
 _SAMPLE = 1000
 _MOST_MIXED_UNITS = 3
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
+_PAIRED_LETTERS = re.compile(r"(([a-z])\W?\2\W?)+")
 _ID_WORDS = {"id", "uuid", "guid", "编号", "序号"}
 _DATE_WORDS = {"date", "datetime", "timestamp", "日期"}
 _CODE_WORDS = {"code", "zip", "zipcode", "postcode"}
@@ -64,15 +65,17 @@ def read_column(table: Table, name: str, kind: str | None = None) -> Finding:
         distinct = np.unique(numbers.values[~np.isnan(numbers.values)])
         if kind == NUMBER or _is_numeric(name, cells, numbers, distinct):
             return _number_column(table, name, numbers, distinct, asked=kind is not None)
-    if kind is None and (unusable := _unusable_text(name, cells)):
+    if kind is None and name not in table.nominal and (unusable := _unusable_text(name, cells)):
         return Finding(describe(name, cells, *unusable))
-    levels = read_levels(cells, _kept_markers(cells))
+    levels = read_levels(cells, kept := _kept_markers(cells))
+    if cased := _is_cased(levels):
+        levels = read_levels(cells, kept, cased)
     may_be_group = len(levels.keys) > max(_FEW, len(cells) / 20)
     column = describe_levels(name, CATEGORY, levels, *[_GROUP_ADVICE] * may_be_group)
     if kind is None and len(levels.keys) + bool(column.missing) < 2:
         return Finding(describe(name, cells, *_CONSTANT))
     values = pd.Categorical.from_codes(levels.codes, levels.keys)
-    return Finding(column, values, Categories(levels.keys))
+    return Finding(column, values, Categories(levels.keys, cased))
 
 
 def describe(name: str, cells: pa.Array, kind: str, *notes: str) -> Column:
@@ -115,6 +118,12 @@ def _kept_markers(cells: pa.Array) -> tuple[str, ...]:
     return ("na", "n/a") if has_blanks else ()
 
 
+def _is_cased(levels: Levels) -> bool:
+    """Whether case is what tells values apart, as among AA, Aa and aa. In a word it never is."""
+    pairs = zip(levels.keys, levels.spellings, strict=True)
+    return any(len(spellings) > 1 and _PAIRED_LETTERS.fullmatch(key) for key, spellings in pairs)
+
+
 def _is_numeric(name: str, cells: pa.Array, numbers: Numbers, distinct: np.ndarray) -> bool:
     few = len(distinct) <= _FEW
     if len(numbers.units) > 1 + (0 if few else _MOST_MIXED_UNITS):
@@ -154,9 +163,9 @@ def _number_column(
     notes = [f"its unit is {notation.unit!r}"] if notation.unit else []
     if not asked and len(distinct) > _FEW and _named(name, _CODE_WORDS) and _are_whole(distinct):
         notes.append("if these numbers are codes, pass the column to --categorical")
-    if numbers.stray.any():
-        example = table.quote(name, int(numbers.stray.argmax()))
-        notes.append(stray_note(int(numbers.stray.sum()), example))
+    if (lost := numbers.stray | (np.isnan(values) & ~np.isnan(numbers.values))).any():
+        notes.append(stray_note(int(lost.sum()), table.quote(name, int(lost.argmax()))))
+    missing = int(np.isnan(values).sum())
     return Finding(Column(name, NUMBER, missing, len(distinct), tuple(notes)), values, notation)
 
 

@@ -1,7 +1,6 @@
 """Finding the rows that record one case several times, so that no fold tests what it trained on."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,36 +12,32 @@ _SHORT_ROWS = 10_000  # such a column takes longer to get out of a frame than to
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-spread bits
 
 
-def find_originals(X: Any, y: np.ndarray, times: Any = None) -> np.ndarray | None:
+def find_originals(X: Any, y: np.ndarray) -> np.ndarray | None:
     """For each row, the first of its copies, which may be itself. None if there are no copies.
 
     Equal rows are not always copies. In a table of few distinct values new rows will repeat old
     ones too, and holding all of a kind out would understate the model. So equal rows count as
-    separate cases if their labels or times differ, if independent columns would give such a row
+    separate cases if their labels differ, if independent columns would give such a row
     by chance, or if there are more of them than the root of the table's size.
     """
     size = len(y)
-
-    def columns() -> Iterator[np.ndarray]:
-        return chain(_columns(X), () if times is None else _columns(times))
-
     _, first, kinds, counts = np.unique(
-        _row_hashes(columns(), size), return_index=True, return_inverse=True, return_counts=True
+        row_hashes(X), return_index=True, return_inverse=True, return_counts=True
     )
     positives = np.bincount(kinds, np.asarray(y) > 0)
     copied = (counts > 1) & (counts**2 <= size) & ((positives == 0) | (positives == counts))
     if copied.any():
-        copied[copied] = _expected_by_chance(columns(), first[copied], size) < 1
+        copied[copied] = _expected_by_chance(_columns(X), first[copied], size) < 1
     return np.where(copied[kinds], first[kinds], np.arange(size)) if copied.any() else None
 
 
-def copy_groups(X: Any, y: np.ndarray, groups: Any = None) -> Any:
+def copy_groups(X: Any, y: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray | None:
     """`groups`, widened so that copies of a row share one. None if there are neither."""
     originals = find_originals(X, y)
     return groups if originals is None else joined_groups(groups, originals)
 
 
-def joined_groups(groups: Any, originals: np.ndarray) -> np.ndarray:
+def joined_groups(groups: np.ndarray | None, originals: np.ndarray) -> np.ndarray:
     if groups is None:
         return originals
     codes, size = np.unique(groups, return_inverse=True)[1], len(originals)
@@ -65,9 +60,9 @@ def _columns(X: Any) -> Iterator[np.ndarray]:
         yield np.where(np.isnan(values), np.nan, values + 0.0).view(np.uint64)
 
 
-def _row_hashes(columns: Iterator[np.ndarray], size: int) -> np.ndarray:
-    hashes = np.zeros(size, np.uint64)
-    for column in columns:
+def row_hashes(X: Any) -> np.ndarray:
+    hashes = np.zeros(X.shape[0], np.uint64)
+    for column in _columns(X):
         hashes ^= column
         hashes ^= hashes >> np.uint64(32)
         hashes *= _MIXER

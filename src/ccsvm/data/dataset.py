@@ -1,9 +1,12 @@
 """The one type for rows to learn from, with everything that travels with them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+
+from ccsvm.costs import Costs
+from ccsvm.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -13,27 +16,65 @@ class Dataset:
     y: 1 for positive rows and 0 for the rest.
     groups: a code per row; rows that share one stay in one fold.
     times: a number per row that rises with time.
-    costs: any of cost_fn, cost_fp, cost_tp and cost_tn, each a number or one per row.
     weights: how many cases each row stands for.
+    categorical: the columns of a matrix that hold the codes of categories.
     """
 
     features: Any
     y: np.ndarray
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
-    costs: dict[str, Any] = field(default_factory=dict)
+    costs: Costs | None = None
     weights: np.ndarray | None = None
+    categorical: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, rows: np.ndarray) -> "Dataset":
         def taken(values: Any) -> Any:
-            return values[rows] if np.ndim(values) else values
+            return None if values is None else getattr(values, "iloc", values)[rows]
 
-        return replace(
-            self,
-            features=getattr(self.features, "iloc", self.features)[rows],
-            costs={name: taken(cost) for name, cost in self.costs.items()},
-            **{name: taken(getattr(self, name)) for name in ("y", "groups", "times", "weights")},
+        per_row = map(taken, (self.features, self.y, self.groups, self.times))
+        costs = self.costs and self.costs.take(rows)
+        return Dataset(*per_row, costs, taken(self.weights), self.categorical)  # type: ignore[call-arg]
+
+    def with_numbers(self, matrix: np.ndarray) -> "Dataset":
+        return replace(self, features=matrix, categorical=())
+
+    def row_weights(self, prevalence: float | None = None) -> np.ndarray:
+        """How much each row counts. With `prevalence`, the positives make up that share."""
+        weights = np.ones(len(self)) if self.weights is None else self.weights
+        if prevalence is None or self.y.min() == self.y.max():
+            return weights
+        share = self.positive_share()
+        return weights * np.where(self.y, prevalence / share, (1 - prevalence) / (1 - share))
+
+    def positive_share(self) -> float:
+        return float(np.average(self.y, weights=self.weights))
+
+    def mean_stakes(self) -> tuple[float, float]:
+        """The mean stake of a miss and of a false alarm, over the rows on which each can happen."""
+        assert self.costs
+        weights, sides = self.row_weights(), (self.y == 1, self.y == 0)
+        miss, alarm = (
+            float(np.average(stake[rows], weights=weights[rows]) if np.ndim(stake) else stake)  # type: ignore[index]
+            for stake, rows in zip(self.costs.stakes, sides, strict=True)
         )
+        if min(miss, alarm) <= 0:
+            cells = (
+                "cost_fn must be above cost_tp" if miss <= 0 else "cost_fp must be above cost_tn"
+            )
+            raise InputError(f"{cells} on average, or that error would cost nothing")
+        return miss, alarm
+
+
+def joined(parts: list[Dataset]) -> Dataset:
+    """The parts' labels, costs and arrays of features, one after another."""
+
+    def whole(values: list[Any]) -> Any:
+        return np.concatenate(values) if np.ndim(values[0]) else values[0]
+
+    cells = vars(parts[0].costs) if parts[0].costs else ()
+    costs = Costs.of({name: whole([getattr(part.costs, name) for part in parts]) for name in cells})
+    return Dataset(whole([p.features for p in parts]), whole([p.y for p in parts]), costs=costs)

@@ -5,7 +5,7 @@ has few rows, a training row's effect comes from other groups, or it would betra
 """
 
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 from ccsvm.data.dataset import Dataset
 from ccsvm.model.parts.frames import Effect
 
-_SHARES = 8  # of the groups; each takes its effects from the other seven
+_FOLDS = 8  # of the groups; each takes its effects from the other seven
 _FEW_VALUES = 20  # whose order betrays next to nothing
 _VARIANCE_RANGE = (1e-3, 2.0)
 _LONGEST_STEP = 1.5
@@ -30,8 +30,9 @@ class _Levels(NamedTuple):
 
 def category_effect(data: Dataset, column: int) -> tuple[Effect, np.ndarray]:
     """Each value's log-odds less those of all rows, shrunk as far as they could be chance."""
-    levels, rate = _levels(data.features[:, column]), np.average(data.y, weights=data.weights)
-    cells, hits, rows = _tally(data, levels, data.weights * data.y, data.weights)
+    levels, weights = _levels(data.features[:, column]), data.row_weights()
+    rate = data.positive_share()
+    cells, hits, rows = _tally(data, levels, weights * data.y, weights)
     all_hits, all_rows = hits.sum(axis=1, keepdims=True), rows.sum(axis=1, keepdims=True)
     noise = rate * (1 - rate)
     prior = _precision(all_hits - rate * all_rows, noise * all_rows) / noise
@@ -45,35 +46,43 @@ def category_effect(data: Dataset, column: int) -> tuple[Effect, np.ndarray]:
     return part, effects(all_hits - hits, all_rows - rows)[cells]
 
 
-def pair_effects(data: Dataset, categories: list[int]) -> list[tuple[Effect, np.ndarray]]:
+def pair_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
     """The pairs whose combinations tell most beyond what the single columns tell.
 
     A category pairs with another, or with a number of few values. Trees pair numbers better.
     """
+    categories = data.categorical
     levels = _pairable(data.features, categories) if categories else {}
     pairs = [pair for pair in combinations(levels, 2) if pair[0] in categories]
     if not pairs:
         return []
-    errors, bends = _unexplained(data, list(levels.values()))
+    errors, curvatures = _unexplained(data, list(levels.values()))
     screened = slice(None, None, -(-len(data) * len(pairs) // _SCREENED_CELLS))
 
     def keys(pair: tuple[int, int], rows: slice) -> np.ndarray:
         first, second = (levels[column] for column in pair)
         return first.of_rows[rows] * len(second.values) + second.of_rows[rows]
 
-    evidence = {p: _evidence(keys(p, screened), errors[screened], bends[screened]) for p in pairs}
+    evidence = {
+        p: _evidence(keys(p, screened), errors[screened], curvatures[screened]) for p in pairs
+    }
     telling = sorted(
         (p for p in pairs if evidence[p] > _LEAST_EVIDENCE), key=lambda p: -evidence[p]
     )
     found = []
     for pair in telling[:_MOST_PAIRS]:
         joint = _levels(keys(pair, slice(None)))
-        cells, error, bend = _tally(data, joint, errors, bends)
-        all_error, all_bend = error.sum(axis=1, keepdims=True), bend.sum(axis=1, keepdims=True)
-        prior = _precision(all_error, all_bend)
-        effects = (all_error / (all_bend + prior)).ravel()
+        cells, error, curvature = _tally(data, joint, errors, curvatures)
+        all_error, all_curvature = (
+            error.sum(axis=1, keepdims=True),
+            curvature.sum(axis=1, keepdims=True),
+        )
+        prior = _precision(all_error, all_curvature)
+        effects = (all_error / (all_curvature + prior)).ravel()
         part = Effect(list(pair), [levels[c].values for c in pair], joint.values, effects)
-        found.append((part, ((all_error - error) / (all_bend - bend + prior)).ravel()[cells]))
+        found.append(
+            (part, ((all_error - error) / (all_curvature - curvature + prior)).ravel()[cells])
+        )
     return found
 
 
@@ -81,21 +90,21 @@ def _levels(values: np.ndarray) -> _Levels:
     return _Levels(*np.unique(values, return_inverse=True))
 
 
-def _tally(data: Dataset, levels: _Levels, *amounts: Any) -> tuple[np.ndarray, ...]:
-    """Each row's cell in a table of levels by shares, and each amount's sums in that table."""
-    assert data.groups is not None
-    shares = np.random.default_rng(0).integers(_SHARES, size=data.groups.max() + 1)[data.groups]
-    cells, size = levels.of_rows * _SHARES + shares, len(levels.values) * _SHARES
-    return cells, *(np.bincount(cells, amount, size).reshape(-1, _SHARES) for amount in amounts)
+def _tally(data: Dataset, levels: _Levels, *amounts: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each row's cell in a table of levels by folds, and each amount's sums in that table."""
+    groups = np.arange(len(data)) if data.groups is None else data.groups
+    folds = np.random.default_rng(0).integers(_FOLDS, size=groups.max() + 1)[groups]
+    cells, size = levels.of_rows * _FOLDS + folds, len(levels.values) * _FOLDS
+    return cells, *(np.bincount(cells, amount, size).reshape(-1, _FOLDS) for amount in amounts)
 
 
-def _precision(errors: np.ndarray, bends: np.ndarray) -> float:
+def _precision(errors: np.ndarray, curvatures: np.ndarray) -> float:
     """One over the variance of the true effects, from how far the levels stray beyond chance."""
-    variance = ((errors**2 / bends).sum() - errors.size) / bends.sum()
+    variance = ((errors**2 / curvatures).sum() - errors.size) / curvatures.sum()
     return float(1 / np.clip(variance, *_VARIANCE_RANGE))
 
 
-def _pairable(X: np.ndarray, categories: list[int]) -> dict[int, _Levels]:
+def _pairable(X: np.ndarray, categories: tuple[int, ...]) -> dict[int, _Levels]:
     """The categories with most values, which trees find hardest, and then the discrete numbers."""
     levels = {column: _levels(X[:, column]) for column in categories}
     widest = sorted(levels, key=lambda column: -len(levels[column].values))[:_MOST_PAIRED_COLUMNS]
@@ -105,27 +114,32 @@ def _pairable(X: np.ndarray, categories: list[int]) -> dict[int, _Levels]:
 
 
 def _unexplained(data: Dataset, columns: list[_Levels]) -> tuple[np.ndarray, np.ndarray]:
-    """The slope and bend of each row's log-likelihood, under a sum of single effects."""
-    log_odds = np.full(len(data), logit(np.average(data.y, weights=data.weights)))
+    """The slope and curvature of each row's log-likelihood, under a sum of single effects."""
+    log_odds = np.full(len(data), logit(data.positive_share()))
+    weights = data.row_weights()
 
     def derivatives() -> tuple[np.ndarray, np.ndarray]:
         fitted = expit(log_odds.clip(-20, 20))
-        return data.weights * (data.y - fitted), data.weights * fitted * (1 - fitted)
+        return weights * (data.y - fitted), weights * fitted * (1 - fitted)
 
     effects = [np.zeros(len(levels.values)) for levels in columns]
     for levels, effect in 2 * list(zip(columns, effects, strict=True)):
-        error, bend = (np.bincount(levels.of_rows, amount) for amount in derivatives())
-        prior = _precision(error + bend * effect, bend)
-        step = np.clip((error - prior * effect) / (bend + prior), -_LONGEST_STEP, _LONGEST_STEP)
+        error, curvature = (np.bincount(levels.of_rows, amount) for amount in derivatives())
+        prior = _precision(error + curvature * effect, curvature)
+        step = np.clip(
+            (error - prior * effect) / (curvature + prior), -_LONGEST_STEP, _LONGEST_STEP
+        )
         effect += step
         log_odds += step[levels.of_rows]
     return derivatives()
 
 
-def _evidence(keys: np.ndarray, errors: np.ndarray, bends: np.ndarray) -> float:
+def _evidence(keys: np.ndarray, errors: np.ndarray, curvatures: np.ndarray) -> float:
     """How far the errors of rows that share a key agree, in standard errors."""
     if keys.max() > 4 * len(keys):
         keys = _levels(keys).of_rows
-    error, square, bend = (np.bincount(keys, amount) for amount in (errors, errors**2, bends))
-    agreement = (error**2 - square) / (bend + 2)
-    return float(agreement.sum() / np.sqrt(2 * np.square(bend / (bend + 2)).sum()))
+    error, square, curvature = (
+        np.bincount(keys, amount) for amount in (errors, errors**2, curvatures)
+    )
+    agreement = (error**2 - square) / (curvature + 2)
+    return float(agreement.sum() / np.sqrt(2 * np.square(curvature / (curvature + 2)).sum()))

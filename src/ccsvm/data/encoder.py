@@ -1,90 +1,126 @@
-"""A frame as a matrix of numbers and codes, and that as the features which learners take."""
+"""The one encoder: a frame becomes numbers and codes, and those the features that a method takes.
+
+Each function gives the part that encodes new rows, and the encoded training rows.
+"""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.effects import category_effect, pair_effects
-from ccsvm.model.parts.basic import Chain, Stack
-from ccsvm.model.parts.frames import Codes, Filled, Matches, Pick, Squashed
+from ccsvm.errors import InputError
+from ccsvm.model.parts.basic import Chain, Scaled, Stack
+from ccsvm.model.parts.frames import FIRST_CODE, Codes, Filled, Matches, Pick, Squashed
 from ccsvm.model.parts.part import Part
 
 MOST_INDICATORS = 50
+# Long or wide tables get fewer indicators, so that the matrix stays near the size of the file.
+_INDICATOR_CELLS, _ALL_INDICATORS = 20_000_000, 1000
 _SAMPLE_ROWS = 50_000  # enough for a centre and a spread
 
 
 def coded(data: Dataset) -> tuple[Codes, Dataset]:
-    """The rows as a matrix, with weights of mean 1 and groups that count from 0. Uses no label.
+    """A matrix of the numbers, and a code for each category's value. It uses no label.
 
     Values that occur once share a code, which teaches what to expect of a new value.
     """
 
-    def repeated(column: Any) -> list[Any]:
+    def repeated(column: pd.Categorical) -> list[str]:
         counts = np.bincount(column.codes[column.codes >= 0], minlength=len(column.categories))
         return sorted(column.categories[counts > 1].tolist(), key=str)
 
-    columns = (column for _, column in data.features.items())
-    codes = Codes([repeated(c.array) if c.dtype == "category" else None for c in columns])
-    weights = np.ones(len(data)) if data.weights is None else data.weights / data.weights.mean()
-    groups = np.arange(len(data))
-    if data.groups is not None:
-        groups = np.unique(data.groups, return_inverse=True)[1]
-    return codes, Dataset(codes(data.features), data.y.astype(np.int8), groups, weights=weights)
+    kinds = data.features.dtypes
+    categorical = tuple(np.flatnonzero([kind == "category" for kind in kinds]).tolist())
+    values = {column: repeated(data.features.iloc[:, column].array) for column in categorical}
+    codes = Codes([values.get(column) for column in range(len(kinds))])
+    # The same rows then give the same model, whichever table they were taken from.
+    groups = None if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
+    return codes, replace(
+        data, features=codes(data.features), groups=groups, categorical=categorical
+    )
 
 
-def category_columns(codes: Codes) -> list[int]:
-    return [column for column, values in enumerate(codes.values) if values is not None]
+def with_indicators(data: Dataset, scaling: str, gaps: bool = True) -> tuple[Part, Dataset]:
+    """Filled and scaled numbers, and an indicator for each of a category's commonest values.
+
+    Args:
+        scaling: numbers go to [0, 1] ("unit"), to [-1, 1] ("symmetric"), to mean 0 and variance 1
+            ("standard"), or stay as they are ("none").
+        gaps: whether gaps get indicators and many-valued categories get effects. Without, as in
+            the paper's protocol, both are lost and no label is used.
+    """
+    numbers = _numbers(data)
+    encoding: Part = fit_filled(numbers(data.features), marks=gaps)
+    X = encoding(numbers(data.features))
+    if data.categorical:
+        matches, crowded = _fit_matches(data, gaps)
+        effects = [category_effect(data, column) for column in crowded if gaps]
+        encoding = Stack([Chain([numbers, encoding]), matches, *(part for part, _ in effects)])
+        X = np.column_stack([X, matches(data.features), *(training for _, training in effects)])
+    count, offsets, scales = len(numbers.columns), np.zeros(X.shape[1]), np.ones(X.shape[1])
+    if scaling == "symmetric":
+        offsets[:], scales[:] = 0.5, 0.5
+    offsets[:count], scales[:count] = _offsets_and_scales(X[:, :count], scaling)
+    scaled = Scaled(offsets, scales)
+    return Chain([encoding, scaled]), data.with_numbers(scaled(X))
 
 
-def with_effects(data: Dataset, codes: Codes, pairs: bool) -> tuple[Part, Dataset]:
+def with_effects(data: Dataset, pairs: bool) -> tuple[Part, Dataset]:
     """Squashed numbers with their gaps, a column per category and, if asked, per telling pair."""
-    categories, numbers = category_columns(codes), _numbers(codes)
-    effects = [category_effect(data, column) for column in categories]
-    effects += pair_effects(data, categories) if pairs else []
-    X = data.features
+    numbers, X = _numbers(data), data.features
+    effects = [category_effect(data, column) for column in data.categorical]
+    effects += pair_effects(data) if pairs else []
     if effects:
         X = np.column_stack([numbers(X), *(training for _, training in effects)])
     squashed = _fit_squashed(X)
     steps = [Stack([numbers, *(part for part, _ in effects)])] if effects else []
-    return Chain([*steps, squashed]), replace(data, features=squashed(X))
+    return Chain([*steps, squashed]), data.with_numbers(squashed(X))
 
 
-def fit_indicators(X: np.ndarray, codes: Codes) -> Part:
-    """Filled numbers, and indicators of gaps and of each category's commonest values."""
-    columns, matched = [], []
-    for column in category_columns(codes):
-        counts = np.bincount(X[:, column].astype(np.intp))
-        held = np.count_nonzero(counts)
-        commonest = np.argsort(-counts, kind="stable")[: 1 if held == 2 else held][:MOST_INDICATORS]
-        columns += [column] * len(commonest)
-        matched += commonest.tolist()
-    numbers = _numbers(codes)
-    matches = Matches(np.array(columns, np.intp), np.array(matched, np.float64))
-    return Stack([Chain([numbers, fit_filled(numbers(X))]), matches])
+def fit_filled(X: np.ndarray, marks: bool = True) -> Filled:
+    return Filled(_medians(X), np.flatnonzero(np.isnan(X).any(axis=0) & marks))
 
 
-def fit_filled(X: np.ndarray) -> Filled:
-    return Filled(_medians(X), np.isnan(X).any(axis=0).nonzero()[0])
+def _fit_matches(data: Dataset, gaps: bool) -> tuple[Matches, list[int]]:
+    """The indicators, and the categories that have more values than indicators."""
+    most, count = MOST_INDICATORS, len(data.categorical)
+    if gaps:
+        most = min(most, max(2, min(_ALL_INDICATORS, _INDICATOR_CELLS // len(data)) // count))
+    cells, crowded = [], []
+    for column in data.categorical:
+        counts = np.bincount(data.features[:, column].astype(np.intp))
+        counts[: 0 if gaps else FIRST_CODE] = 0
+        held = np.flatnonzero(counts)
+        if len(held) > most:
+            crowded.append(column)
+            held = np.sort(np.argsort(-counts, kind="stable")[:most])
+        elif len(held) == 2:
+            cells.append((column, held[1], held[0]))
+            continue
+        cells += [(column, code, -1) for code in held]
+    return Matches(*np.array(cells, np.intp).reshape(-1, 3).T), crowded
 
 
-def class_sample(
-    data: Dataset, most: int, random: np.random.Generator, ratio: float = np.inf
-) -> tuple[Dataset, float]:
-    """Up to `most` rows of each class, and what to add to log-odds that are learnt from them.
-
-    A class is also cut to `ratio` times the other, though not below a third of `most`.
-    """
-    sides = [np.flatnonzero(data.y == label) for label in (0, 1)]
-    limit = int(np.clip(ratio * min(map(len, sides)), most // 3, most))
-    kept = [random.permutation(side)[:limit] for side in sides]
-    shift = np.log(len(sides[1]) / len(kept[1]) * len(kept[0]) / len(sides[0]))
-    return data.take(np.sort(np.concatenate(kept))), float(shift)
+def _numbers(data: Dataset) -> Pick:
+    return Pick(np.delete(np.arange(data.features.shape[1]), data.categorical))
 
 
-def _numbers(codes: Codes) -> Pick:
-    return Pick(np.flatnonzero([values is None for values in codes.values]))
+def _offsets_and_scales(X: np.ndarray, scaling: str) -> tuple[np.ndarray, np.ndarray]:
+    low, high = X.min(axis=0), X.max(axis=0)
+    match scaling:
+        case "unit":
+            offsets, scales = low, high - low
+        case "symmetric":
+            offsets, scales = (low + high) / 2, (high - low) / 2
+        case "standard":
+            offsets, scales = X.mean(axis=0), X.std(axis=0)
+        case "none":
+            offsets, scales = np.zeros_like(low), np.ones_like(low)
+        case _:
+            raise InputError(f"scaling is unit, symmetric, standard or none, not {scaling!r}")
+    return offsets, np.where((high > low) & (scales > 0), scales, 1.0)
 
 
 def _sample(X: np.ndarray) -> np.ndarray:
@@ -92,10 +128,11 @@ def _sample(X: np.ndarray) -> np.ndarray:
 
 
 def _medians(X: np.ndarray) -> np.ndarray:
-    """Each column's middle value, or 0 if it is empty."""
+    """Each column's median, or 0 if it is empty; many times faster than np.nanmedian."""
     ordered = np.sort(_sample(X), axis=0)  # gaps sort last
-    middle = (~np.isnan(ordered)).sum(axis=0) // 2
-    return np.nan_to_num(ordered[middle, np.arange(X.shape[1])]).astype(np.float64)
+    present, columns = (~np.isnan(ordered)).sum(axis=0), np.arange(X.shape[1])
+    middle = (ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2
+    return np.where(present > 0, middle, 0.0).astype(np.float64)
 
 
 def _fit_squashed(X: np.ndarray) -> Squashed:

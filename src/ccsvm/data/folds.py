@@ -13,10 +13,18 @@ from ccsvm.classes import has_both_classes, minority_label
 
 # The numbers of the training rows and of the test rows.
 Split = tuple[np.ndarray, np.ndarray]
+Seed = int | np.random.RandomState | None
+
+_ENOUGH_RARE_ROWS, _ENOUGH_ROWS = 1000, 100_000
+_GROUP_SHARES = 3
 
 
 def draw_folds(
-    count: int, y: np.ndarray, groups: Any = None, times: Any = None, random_state: Any = 0
+    count: int,
+    y: np.ndarray,
+    groups: np.ndarray | None = None,
+    times: np.ndarray | None = None,
+    random_state: Seed = 0,
 ) -> list[Split]:
     """Up to `count` folds that train on both classes; none if the rows allow no validation.
 
@@ -26,7 +34,7 @@ def draw_folds(
     check_scalar(count, "cv", Integral, min_val=2)
     y = np.asarray(y, dtype=bool)
     if times is not None:
-        return _trainable(_periods(count, times, groups), y)
+        return _trainable(_periods(count, times, groups, check_random_state(random_state)), y)
     count = min(count, class_units(y, groups), class_units(~y, groups))
     if count < 2:
         return []
@@ -35,6 +43,20 @@ def draw_folds(
     places = _deal_groups(count, y, groups, check_random_state(random_state))
     splits = ((np.flatnonzero(places != f), np.flatnonzero(places == f)) for f in range(count))
     return _trainable(splits, y)
+
+
+def enough_folds(folds: list[Split], y: np.ndarray) -> list[Split]:
+    """The last of these shuffled folds that hold out enough rows to choose and calibrate by."""
+    for count in range(1, len(folds)):
+        labels = y[held_out_rows(folds[-count:])]
+        wanted = _ENOUGH_RARE_ROWS / (5 if len(labels) >= _ENOUGH_ROWS else 1)
+        if np.bincount(labels, minlength=2).min() >= wanted:
+            return folds[-count:]
+    return folds
+
+
+def held_out_rows(folds: list[Split]) -> np.ndarray:
+    return np.concatenate([test for _, test in folds])
 
 
 def given_folds(
@@ -48,7 +70,7 @@ def given_folds(
     return folds
 
 
-def class_units(members: np.ndarray, groups: Any) -> int:
+def class_units(members: np.ndarray, groups: np.ndarray | None) -> int:
     """How many folds a class can fill: its rows, or the groups that hold them."""
     return int(members.sum()) if groups is None else len(np.unique(groups[members]))
 
@@ -60,7 +82,9 @@ def checked_groups(groups: Any, count: int, name: str = "groups") -> np.ndarray:
     return groups
 
 
-def _deal_groups(count: int, y: np.ndarray, groups: Any, random: Any) -> np.ndarray:
+def _deal_groups(
+    count: int, y: np.ndarray, groups: np.ndarray, random: np.random.RandomState
+) -> np.ndarray:
     """Each row's fold. Large groups go first, each to the fold with the fewest of its class.
 
     StratifiedGroupKFold does much the same, but takes minutes on a million groups.
@@ -78,19 +102,35 @@ def _deal_groups(count: int, y: np.ndarray, groups: Any, random: Any) -> np.ndar
     return np.array(places)[np.argsort(order)][codes]
 
 
-def _periods(count: int, times: np.ndarray, groups: Any) -> Iterable[Split]:
-    """`count` + 1 periods of about equal size; each but the first is tested on all before it."""
-    ordered = np.sort(times)
-    moments = np.unique(ordered)
-    if len(moments) > count + 1:
-        moments = np.unique(ordered[np.arange(count + 1) * len(times) // (count + 1)])
-    for start, stop in pairwise([*moments[1:], np.inf]):
+def _periods(
+    count: int, times: np.ndarray, groups: np.ndarray | None, random: np.random.RandomState
+) -> Iterable[Split]:
+    """`count` + 1 periods; each but the first is tested on the rows of other groups before it."""
+    if groups is not None:
+        groups = np.unique(groups, return_inverse=True)[1]
+        shares = random.permutation(groups.max() + 1)[groups] % _GROUP_SHARES
+    for fold, (start, stop) in enumerate(pairwise([*_period_starts(count, times), np.inf])):
         past, tested = times < start, (times >= start) & (times < stop)
         if groups is not None:
+            if np.isin(groups[past], groups[tested]).mean() > 0.5:
+                # As in a panel, most groups return, so the periods take turns to test some.
+                tested &= shares == fold % _GROUP_SHARES
             past &= ~np.isin(groups, groups[tested])
         yield np.flatnonzero(past), np.flatnonzero(tested)
 
 
-def _trainable(folds: Any, y: np.ndarray) -> list[Split]:
+def _period_starts(count: int, times: np.ndarray) -> np.ndarray:
+    """Periods of about equal size, except that a moment with more rows is a period of its own."""
+    moments, sizes = np.unique(times, return_counts=True)
+    if len(moments) <= count + 1:
+        return moments[1:]
+    largest = np.sort(sizes)[::-1][:count]
+    room = ((len(times) - np.append(0, largest.cumsum())) / np.arange(count + 1, 0, -1)).min()
+    ends = np.minimum(sizes, room).cumsum()
+    middles = ends - np.diff(ends, prepend=0) / 2
+    return moments[np.unique(middles.searchsorted(room * np.arange(1, count + 1)))]
+
+
+def _trainable(folds: Iterable[Any], y: np.ndarray) -> list[Split]:
     kept = [(train, test) for train, test in folds if has_both_classes(y[train]) and len(test)]
-    return kept if kept and has_both_classes(y[np.concatenate([t for _, t in kept])]) else []
+    return kept if kept and has_both_classes(y[held_out_rows(kept)]) else []

@@ -1,109 +1,101 @@
-"""The frames and arrays that Python users bring."""
+"""Data frames of any library, and Parquet's columns, as the cells that a file's reader gives."""
 
-from decimal import Decimal
-from numbers import Real
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from ccsvm.data.limits import MAX_MAGNITUDE
 from ccsvm.data.table import Table
-from ccsvm.data.text import fold, listing, number_text
+from ccsvm.data.text import as_text, listing, number_text, tidy
 from ccsvm.errors import InputError
 
-_NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
-_MOMENTS = {"datetime64", "datetime", "date"}
-_DURATIONS = {"timedelta64", "timedelta"}
+FRAME = "data frame"
+_SOURCE = "the frame"
 
 
-def as_features(X: Any, like: pd.DataFrame | None = None) -> pd.DataFrame:
-    """A frame of float64 and category columns, by the types that the columns come with.
-
-    Text and categoricals become categories; dates and durations become days. `like` is an
-    earlier result, or its `iloc[:0]`, whose columns and kinds this one gets: by name from a
-    frame, and by position from an array.
-    """
-    frame = _frame(X, None if like is None else like.columns.tolist())
-    features = {}
-    for name in frame.columns if like is None else like.columns:
-        column = frame[name]
-        if like is None:
-            numeric = pd.api.types.infer_dtype(column) in _NUMBERS | _MOMENTS | _DURATIONS
-        else:
-            numeric = like[name].dtype != "category"
-        features[name] = _numbers(column, name) if numeric else _categories(column)
-    return pd.DataFrame(features, copy=False)
+def is_frame(X: object) -> bool:
+    return isinstance(X, pd.DataFrame) or hasattr(X, "__arrow_c_stream__")
 
 
-def is_numeric(column: pd.Series) -> bool:
-    return column.dtype.kind in "fiub"
-
-
-def series_numbers(column: pd.Series) -> np.ndarray:
-    if isinstance(column.dtype, np.dtype) and column.dtype != object:
-        return np.asarray(column.values, dtype=np.float64)
-    return column.to_numpy(dtype=np.float64, na_value=np.nan)
-
-
-def cell_keys(cells: list[Any]) -> list[str]:
-    """The key that each cell would have had in a file."""
-    return [fold(_text(cell)) for cell in cells]
-
-
-def frame_table(column: pd.Series, name: str) -> Table:
-    """One column of a frame, as a file's reader would give it."""
-    if is_numeric(column):
-        cells = pa.array(series_numbers(column))
+def frame_table(frame: Any) -> Table:
+    """`frame` is from pandas, or from any library that speaks Arrow."""
+    if isinstance(frame, pd.DataFrame):
+        names, columns = frame.columns.tolist(), [_arrow(column) for _, column in frame.items()]
     else:
-        texts = [number_text(c) if type(c) is float else _text(c) for c in column.tolist()]
-        cells = pa.array(texts, pa.string())
-    return Table("the frame", "frame", pa.table({name: cells}), np.arange(len(column)), "row")
+        frame = pa.table(frame)
+        names, columns = frame.column_names, [column.combine_chunks() for column in frame.columns]
+    names = [tidy(str(name)) for name in names]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{_SOURCE}: several columns are named {listing(repeated)}; rename them")
+    return typed_table(_SOURCE, FRAME, names, columns, np.arange(len(frame)))
 
 
-def _text(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell
-    if pd.isna(cell) is True:
-        return ""
-    is_whole = isinstance(cell, Real | Decimal) and not isinstance(cell, bool) and cell % 1 == 0
-    return str(int(cell) if is_whole else cell)  # type: ignore[call-overload]
+def typed_table(
+    source: str, format: str, names: list[str], columns: Sequence[pa.Array], positions: np.ndarray
+) -> Table:
+    kinds = dict(zip(names, (column.type for column in columns), strict=True))
+    return Table(
+        source,
+        format,
+        pa.Table.from_arrays(list(map(_cells, columns)), names),
+        positions,
+        "row",
+        nominal=frozenset(name for name, kind in kinds.items() if pa.types.is_dictionary(kind)),
+        numeric=frozenset(name for name, kind in kinds.items() if _is_number(kind)),
+        notes=[
+            f"column {name!r} is read as empty: its cells are of type {kind}"
+            for name, kind in kinds.items()
+            if not _is_scalar(kind)
+        ],
+    )
 
 
-def _frame(X: Any, names: list[str] | None) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame):
-        if np.ndim(X) != 2:
-            raise InputError("X must be a frame or a dense 2D array, with a row for each case")
-        X = pd.DataFrame(X)
-        if names is not None and X.shape[1] != len(names):
-            raise InputError(f"X has {X.shape[1]} features, but {len(names)} were fitted")
-        X.columns = X.columns if names is None else names
-    frame = X.set_axis([str(name) for name in X.columns], axis=1)
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()].tolist()
-        raise InputError(f"several columns of X are named {listing(repeated)}; rename them")
-    if absent := [name for name in names or () if name not in frame.columns]:
-        raise InputError(f"X lacks the fitted columns {listing(absent)}")
-    return frame
-
-
-def _numbers(column: pd.Series, name: str) -> np.ndarray:
-    kind = "" if is_numeric(column) else pd.api.types.infer_dtype(column)
-    if kind in _MOMENTS:
-        column, kind = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC"), "timedelta"
-    if kind in _DURATIONS:
-        column = pd.to_timedelta(column) / pd.Timedelta(days=1)
+def _arrow(column: pd.Series) -> pa.Array:
+    values = column.values
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
+        is_exact = values.dtype.kind == "f" or np.abs(values).max(initial=0) < 2**53
+        return pa.array(values.astype(float, copy=False) if is_exact else values, from_pandas=True)
     try:
-        values = series_numbers(column)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"column {name!r} held numbers when it was fitted ({error})") from error
-    if (np.abs(values) > MAX_MAGNITUDE).any():
-        raise InputError(f"column {name!r} holds infinity, or a number beyond {MAX_MAGNITUDE:g}")
-    return values
+        array = pa.array(column, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError):  # cells of several types
+        array = pa.array(map(_text, column.tolist()), pa.string())
+        array = array.dictionary_encode() if column.dtype == "category" else array
+    if isinstance(getattr(array.type, "value_type", array.type), pa.BaseExtensionType):
+        # Periods and intervals, as from `pandas.cut`, are known by how they are written.
+        return _arrow(column.map(str, na_action="ignore"))
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
-def _categories(column: pd.Series) -> pd.Categorical:
-    index, distinct = column.factorize()
-    keys = pd.Categorical([key or None for key in cell_keys([*distinct.tolist(), None])])
-    return keys[index]
+def _text(cell: object) -> str | None:
+    if pd.isna(cell) is True:
+        return None
+    return number_text(cell) if isinstance(cell, float) else str(cell)
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind)
+
+
+def _is_scalar(kind: pa.DataType) -> bool:
+    opaque = isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind)
+    return not (opaque or pa.types.is_nested(kind))
+
+
+def _cells(column: pa.Array) -> pa.Array:
+    """Fractions as floats, and the rest as text, which keeps every digit of a long integer."""
+    if pa.types.is_floating(column.type):
+        return column if column.type == pa.float64() else column.cast(pa.float64())
+    if pa.types.is_dictionary(column.type):
+        return as_text(_cells(column.dictionary)).take(column.indices)
+    if not _is_scalar(column.type):
+        return pa.nulls(len(column), pa.string())
+    if pa.types.is_duration(column.type):
+        ticks = column.cast(pa.duration("us"), safe=False).cast(pa.int64()).cast(pa.string())
+        return pc.binary_join_element_wise(ticks, "microseconds", " ")
+    texts = column.cast(pa.string())
+    has_fractions = pa.types.is_decimal(column.type) and column.type.scale > 0
+    return texts.cast(pa.float64()) if has_fractions else texts  # a direct cast rounds less well

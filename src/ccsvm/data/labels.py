@@ -1,5 +1,6 @@
 """The column of labels, and which of them is positive."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,16 +10,25 @@ from ccsvm.data.table import Table, suggest
 from ccsvm.data.text import Levels, counted, fold, listing, read_levels
 
 _USUALLY_POSITIVE = {"1", "yes", "y", "true", "t", "positive", "pos"}
+_NEAR_EVEN = 0.4  # a class with more than this share of the rows is not clearly the rarer
 
 
 @dataclass(frozen=True)
 class Labels:
-    """`y` is 1 for positive rows; `positive` and `negative` are in the file's own spelling."""
+    """`y` is 1 for positive rows; `positive` and `negative` are in the file's own spelling.
+
+    `negatives` are the labels that `negative` stands for.
+    """
 
     y: np.ndarray
     positive: str
     negative: str
-    column: Column
+    negatives: list[str]
+    column: Column | None = None
+
+    @property
+    def target(self) -> str | None:
+        return self.column.name if self.column else None
 
 
 def read_labels(table: Table, target: str | None, positive: object = None) -> Labels:
@@ -39,26 +49,33 @@ def read_labels(table: Table, target: str | None, positive: object = None) -> La
         notes.append(f"{listing(others)} are negative")
     negative = others[0] if len(others) == 1 else _all_but(label)
     y = (levels.codes == code).astype(np.int8)
-    return Labels(y, label, negative, describe_levels(name, "target", levels, *notes))
+    return Labels(y, label, negative, others, describe_levels(name, "target", levels, *notes))
 
 
-def read_outcomes(table: Table, target: str | None, positive: str, negative: str) -> np.ndarray:
+def read_outcomes(
+    table: Table, target: str | None, positive: str, negatives: Sequence[str]
+) -> np.ndarray:
     """1 for the positive rows of new data, and 0 for the rest, by the labels of training."""
     name = _target_column(table, target)
     levels = complete_levels(table, name, "label")
-    classes = np.array([{fold(positive): 1, fold(negative): 0}.get(k, -1) for k in levels.keys])
-    y = classes[levels.codes]
-    if (y < 0).any() and negative != _all_but(positive):
+    known = dict.fromkeys(map(fold, negatives), 0) | {fold(positive): 1}
+    y = np.array([known.get(key, -1) for key in levels.keys])[levels.codes]
+    # Models of formats 1 and 2 know several negative labels only as "not X".
+    is_open = negatives == [_all_but(positive)] and fold(negatives[0]) not in levels.keys
+    if (y < 0).any() and not is_open:
         raise table.error(
-            f"in column {name!r}, {table.quote(name, int(y.argmin()))} is neither of the labels "
-            f"{listing([positive, negative])} that were trained on"
+            f"in column {name!r}, {table.quote(name, int(y.argmin()))} is none of the labels "
+            f"{listing([positive, *negatives])} that were trained on"
         )
     return (y == 1).astype(np.int8)
 
 
-def read_groups(table: Table, name: str) -> np.ndarray:
-    """A code for each row's group."""
-    return complete_levels(table, table.require(name), "group").codes
+def usual_positive(labels: Sequence[str], counts: np.ndarray) -> tuple[int, str] | None:
+    """Which of two classes is positive and why, or None if only the user can tell."""
+    if counts.min() <= _NEAR_EVEN * counts.sum():
+        return int(counts.argmin()), "being the rarer class"
+    usual = [code for code, label in enumerate(labels) if fold(label) in _USUALLY_POSITIVE]
+    return (usual[0], "by convention, as the classes are near even") if len(usual) == 1 else None
 
 
 def complete_levels(table: Table, name: str, meaning: str) -> Levels:
@@ -96,15 +113,12 @@ def _default_positive(table: Table, name: str, levels: Levels) -> tuple[int, str
             f"being {table.quote(name, int((levels.codes == rarest).argmax()))}; "
             "name the positive one with --positive"
         )
-    if counts[0] != counts[1]:
-        return int(counts.argmin()), "being the rarer class"
-    usual = [code for code, key in enumerate(levels.keys) if key in _USUALLY_POSITIVE]
-    if len(usual) != 1:
+    if (usual := usual_positive(levels.labels, counts)) is None:
         raise table.error(
-            f"the classes {listing(levels.labels)} of column {name!r} are equally frequent; "
+            f"the classes {listing(levels.labels)} of column {name!r} are about equally frequent; "
             "name the positive one with --positive"
         )
-    return usual[0], "by convention, since the classes are equally frequent"
+    return usual
 
 
 def _named_positive(table: Table, name: str, levels: Levels, positive: str) -> int:

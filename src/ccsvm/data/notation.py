@@ -10,7 +10,7 @@ from ccsvm.data.table import Table
 from ccsvm.data.text import listing, read_levels
 
 # Beside these, a bare number may or may not have been scaled alike.
-_SCALES = {"%", "k", "m", "b", "bn", "mio"}
+_SCALES = {"%", "k", "m", "b", "bn", "mio", "microsecond"}
 _MOST_WORDS = 20
 _WHOLE_FILE = ""
 
@@ -76,12 +76,8 @@ def read_values(table: Table, name: str, numbers: Numbers, notation: Notation) -
             values = np.where(rows, np.round(values * 1000, 1), values)
     if "%" in numbers.units:
         values = np.where(numbers.unit == numbers.units.index("%"), values / 100, values)
-    if (huge := np.abs(values) > MAX_MAGNITUDE).any():
-        raise table.error(
-            f"in column {name!r}, {table.quote(name, huge.argmax())} is infinite or beyond "
-            f"{MAX_MAGNITUDE:g}; give a finite number or leave the cell empty"
-        )
-    return values
+    huge = np.abs(values) > MAX_MAGNITUDE
+    return np.where(huge, np.nan, values) if huge.any() else values
 
 
 def complete_values(
@@ -89,18 +85,13 @@ def complete_values(
 ) -> tuple[np.ndarray, Notation]:
     """A column that must hold a number in every row."""
     numbers = read_numbers(table.column(name))
-    if (absent := np.isnan(numbers.values)).any():
+    if (absent := ~(np.abs(numbers.values) <= MAX_MAGNITUDE)).any():
         raise table.error(
             f"column {name!r} needs {meaning} in every row, "
             f"but has {table.quote(name, absent.argmax())}"
         )
     notation = notation or learn_notation(table, name, numbers)
     return read_values(table, name, numbers, notation), notation
-
-
-def needs_unit(notation: Notation) -> bool:
-    """Whether a bare number would be ambiguous in such a column."""
-    return notation.unit in _SCALES
 
 
 def _check_units(table: Table, name: str, numbers: Numbers, unit: str) -> None:

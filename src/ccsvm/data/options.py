@@ -1,8 +1,11 @@
 """What a user says about a file, on the command line or in a config."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
 
 COSTS = ("cost_fn", "cost_fp", "cost_tp", "cost_tn")
+COLUMN_LISTS = ("drop", "numeric", "categorical", "allow")
 
 
 @dataclass(frozen=True)
@@ -31,3 +34,13 @@ class TableOptions:
     def wanted(self) -> list[str]:
         """The columns that mark the header, and the right sheet of a workbook."""
         return [self.target] if self.target else []
+
+
+def table_options(keys: Mapping[str, Any]) -> TableOptions:
+    """The options among these keys, where a list of columns may be a single name."""
+    given: dict[str, Any] = {field.name: keys.get(field.name) for field in fields(TableOptions)}
+    for name in COLUMN_LISTS:
+        columns = () if given[name] is None else given[name]
+        given[name] = tuple(map(str, [columns] if isinstance(columns, str | int) else columns))
+    given["positive"] = None if given["positive"] is None else str(given["positive"])
+    return TableOptions(**given)

@@ -1,8 +1,8 @@
 """What each column meant in training, so that it means the same in any other table."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,37 +10,40 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.data.formats import libsvm
-from ccsvm.data.frames import cell_keys, frame_table, is_numeric, series_numbers
-from ccsvm.data.limits import MAX_MAGNITUDE
-from ccsvm.data.notation import Notation, complete_values, in_main_unit, needs_unit, read_values
+from ccsvm.data.frames import FRAME
+from ccsvm.data.notation import Notation, complete_values, in_main_unit, read_values
 from ccsvm.data.numbers import read_numbers
 from ccsvm.data.table import Table, find_names, suggest
-from ccsvm.data.text import MISSING, counted, distinct_texts, fold, listing, read_levels, tidy
+from ccsvm.data.text import MISSING, counted, distinct_texts, fold, listing, read_levels
 from ccsvm.errors import InputError
 
 _FEWEST_STRAYS_TO_REFUSE = 3
 _GAPS_TO_PANDAS = ("na", "n/a", "none")
+_TRUTH_VALUES = {"false": "0", "true": "1"}
 _AS_TEXT = "read the file with dtype=str and keep_default_na=False"
 
 
 @dataclass(frozen=True)
 class Categories:
-    """The folded values that a column had in training."""
+    """The folded values that a column had in training, and whether their case counts."""
 
     values: list[str]
+    cased: bool = False
 
     @cached_property
     def codes(self) -> dict[str, int]:
-        return {value: code for code, value in enumerate(self.values)}
+        """Also under the spelling that a value gets as a number, unless that is another's."""
+        retyped = {key: codes[0] for key, codes in self.as_numbers.items() if len(codes) == 1}
+        return retyped | {value: code for code, value in enumerate(self.values)}
 
     @cached_property
-    def respelled_numbers(self) -> set[float]:
-        """The numbers that do not give back their value's spelling, as 414 does not give 0414."""
-        numbers = pd.to_numeric(pd.Series(self.values, dtype=object), errors="coerce").dropna()
-        keys = cell_keys(numbers.tolist())
-        return {
-            n for (i, n), key in zip(numbers.items(), keys, strict=True) if key != self.values[i]
-        }
+    def as_numbers(self) -> dict[str, list[int]]:
+        """The codes behind each number, as those of 0414 and 414 are behind 414."""
+        cells = pd.Series(self.values, dtype=object).replace(_TRUTH_VALUES)
+        numbers, codes = pd.to_numeric(cells, errors="coerce").dropna(), defaultdict(list)
+        for code, number in numbers.items():
+            codes[fold(str(number))].append(code)
+        return dict(codes)
 
     @cached_property
     def _dtype(self) -> pd.CategoricalDtype:
@@ -48,8 +51,6 @@ class Categories:
 
     def coded(self, keys: list[str], index: np.ndarray) -> pd.Categorical:
         """The column `keys[index]`, with the values that are new after the known ones."""
-        if self.values == ["false", "true"]:  # with gaps, these often come back as numbers
-            keys = [{"0": "false", "1": "true"}.get(key, key) for key in keys]
         new = sorted({key for key in keys if key not in self.codes} - MISSING)
         known = {key: code for code, key in enumerate(new, len(self.values))}
         codes = np.array([self.codes.get(key, known.get(key, -1)) for key in keys], dtype=int)
@@ -99,12 +100,14 @@ class Schema:
     costs: how each column of costs is written.
     gains: the columns of costs that may be negative.
     sparse: whether the training file was LIBSVM, in which a column that is absent is zero.
+    from_text: whether training read text, which pandas would have read otherwise.
     """
 
     columns: dict[str, Feature]
     costs: dict[str, Notation] = field(default_factory=dict)
     gains: list[str] = field(default_factory=list)
     sparse: bool = False
+    from_text: bool = True
 
     @property
     def features(self) -> list[str]:
@@ -116,20 +119,20 @@ class Schema:
         def entries(columns: dict[str, Any]) -> list[dict[str, Any]]:
             return [{"name": name, **asdict(column)} for name, column in columns.items()]
 
-        columns, costs = entries(self.columns), entries(self.costs)
-        return {"columns": columns, "costs": costs, "gains": self.gains, "sparse": self.sparse}
+        plain = {field.name: getattr(self, field.name) for field in fields(self)}
+        return plain | {"columns": entries(self.columns), "costs": entries(self.costs)}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         def columns(entries: list[dict[str, Any]]) -> dict[str, Any]:
-            fields = {entry["name"]: dict(entry) for entry in entries}
+            named = {entry["name"]: dict(entry) for entry in entries}
             return {
                 each.pop("name"): (Categories if "values" in each else Notation)(**each)
-                for each in fields.values()
+                for each in named.values()
             }
 
-        features, costs = columns(stored["columns"]), columns(stored["costs"])
-        return cls(features, costs, list(stored["gains"]), bool(stored["sparse"]))
+        read: dict[str, Any] = {key: columns(stored[key]) for key in ("columns", "costs")}
+        return cls(**stored | read)
 
     @classmethod
     def of_format_1(
@@ -145,10 +148,13 @@ class Schema:
         return cls(columns, dict.fromkeys(costs, Notation(unit=None)), [], format == libsvm.NAME)
 
     def parse(self, table: Table, costs: bool = True) -> Parsed:
-        """The features of a file's rows and, unless `costs` is False, their costs."""
+        """The features of a table's rows and, unless `costs` is False, their costs."""
         if self.sparse and table.format == libsvm.NAME:
             table = libsvm.with_zeros(table, list(dict.fromkeys([*self.columns, *self.costs])))
         source, unusable = self._sources(table.names, costs, table.source), Unusable()
+        if table.format == FRAME and self.from_text:
+            for name, feature in (self.costs | self.columns).items():
+                _check_as_written(table, source.get(name), feature)
         features = {
             name: _read_feature(table, source[name], feature, unusable)
             for name, feature in self.columns.items()
@@ -156,27 +162,11 @@ class Schema:
         amounts = {name: self._costs(table, name, source[name]) for name in self.costs if costs}
         return Parsed(pd.DataFrame(features, copy=False), amounts, unusable)
 
-    def parse_frame(self, frame: pd.DataFrame, costs: bool = True) -> Parsed:
-        """As `parse`, for a file that pandas has read."""
-        names = [tidy(str(name)) for name in frame.columns.tolist()]
-        source, unusable = self._sources(names, costs, "the frame"), Unusable()
-        given = dict(zip(names, (column for _, column in frame.items()), strict=True))
-        features = {
-            name: _frame_feature(given[source[name]], source[name], feature, unusable)
-            for name, feature in self.columns.items()
-        }
-        amounts = {}
-        for name in self.costs if costs else ():
-            _check_thousands(given[source[name]], source[name], self.costs[name])
-            amounts[name] = self._costs(frame_table(given[source[name]], name), name, name)
-        return Parsed(pd.DataFrame(features, copy=False), amounts, unusable)
-
     def _costs(self, table: Table, name: str, source: str) -> np.ndarray:
         return read_costs(table, source, name in self.gains, self.costs[name])[0]
 
     def _sources(self, names: list[str], costs: bool, owner: str) -> dict[str, str]:
         """The table's name for each column that the model needs."""
-        counts = Counter(names)
         found = find_names([*self.columns, *(self.costs if costs else ())], names)
         if absent := [name for name, source in found.items() if source is None]:
             raise InputError(
@@ -185,8 +175,6 @@ class Schema:
             )
         sources = {name: source for name, source in found.items() if source is not None}
         for column, count in Counter(sources.values()).items():
-            if counts[column] > 1:
-                raise InputError(f"{owner}: several columns are named {column!r}; rename them")
             if count > 1:
                 rivals = listing([name for name in sources if sources[name] == column])
                 raise InputError(f"{owner}: column {column!r} could be any of the model's {rivals}")
@@ -211,68 +199,61 @@ def _new_note(count: int, example: str) -> str:
     return f"{counted(count, 'cell')} with a value new to the model, such as {example}"
 
 
-def _read_feature(table: Table, name: str, feature: Feature, unusable: Unusable) -> Any:
-    cells = table.column(name)
+def _read_feature(
+    table: Table, name: str, feature: Feature, unusable: Unusable
+) -> np.ndarray | pd.Categorical:
     if isinstance(feature, Categories):
-        texts, index = distinct_texts(cells)
-        column = feature.coded([fold(text) for text in texts.to_pylist()], index)
-        unusable.count(table, name, column.codes >= len(feature.values), is_number=False)
-        return column
-    numbers = read_numbers(cells)
+        return _read_categories(table, name, feature, unusable)
+    numbers = read_numbers(cells := table.column(name))
     if feature.unit is None:
         numbers = in_main_unit(numbers)
     if (stray := numbers.stray.copy()).any():
-        words = read_levels(cells.filter(stray))
-        stray[stray] = ~np.isin(words.keys, feature.words)[words.codes]
-    if stray.sum() >= _FEWEST_STRAYS_TO_REFUSE and np.isnan(numbers.values).all():
-        raise table.error(
-            f"column {name!r} held numbers in training, but here it holds text, "
-            f"such as {table.quote(name, int(stray.argmax()))}"
-        )
-    unusable.count(table, name, stray, is_number=True)
+        words, values = read_levels(cells.filter(stray)), numbers.values.copy()
+        truths = np.array([float(_TRUTH_VALUES.get(key, "nan")) for key in words.keys])
+        values[stray] = truths[words.codes]
+        stray[stray] = (np.isnan(truths) & ~np.isin(words.keys, feature.words))[words.codes]
+        numbers = replace(numbers, values=values)
+        if stray.sum() >= _FEWEST_STRAYS_TO_REFUSE and np.isnan(values).all():
+            raise table.error(
+                f"column {name!r} held numbers in training, but here it holds text, "
+                f"such as {table.quote(name, int(stray.argmax()))}"
+            )
+        unusable.count(table, name, stray, is_number=True)
     return read_values(table, name, numbers, feature)
 
 
-def _frame_feature(column: pd.Series, name: str, feature: Feature, unusable: Unusable) -> Any:
-    if isinstance(feature, Categories):
-        return _frame_categories(column, name, feature, unusable)
-    _check_thousands(column, name, feature)
-    if is_numeric(column) and not needs_unit(feature):
-        values = series_numbers(column)
-        if not (np.abs(values) > MAX_MAGNITUDE).any():
-            return values
-    return _read_feature(frame_table(column, name), name, feature, unusable)
-
-
-def _frame_categories(
-    column: pd.Series, name: str, feature: Categories, unusable: Unusable
+def _read_categories(
+    table: Table, name: str, feature: Categories, unusable: Unusable
 ) -> pd.Categorical:
-    index, distinct = (
-        (np.zeros(1, int), column) if len(column) == 1 else column.factorize(False, False)
-    )
-    cells = distinct.tolist()
-    keys = cell_keys(cells)
-    lost = [word for word in _GAPS_TO_PANDAS if word in feature.codes]
-    if lost and not set(lost) & set(keys) and distinct.isna().any():
-        raise InputError(
-            f"the frame: column {name!r} has the value {lost[0]!r} in the model, and a NaN here, "
-            f"which pandas may have made of it; {_AS_TEXT}, or give a gap as empty text"
-        )
-    if is_numeric(column) and (changed := feature.respelled_numbers.intersection(cells)):
-        raise InputError(
-            f"the frame: column {name!r} holds codes, whose zeros were lost when pandas made "
-            f"numbers such as {min(changed):g} of them; {_AS_TEXT}"
-        )
-    values = feature.coded(keys, index)
-    if (new := values.codes >= len(feature.values)).any():
-        unusable.count(frame_table(column, name), name, new, is_number=False)
-    return values
+    texts, index = distinct_texts(table.column(name))
+    keys = [fold(text, feature.cased) for text in texts.to_pylist()]
+    for key in keys if name in table.numeric else ():
+        if len(codes := feature.as_numbers.get(key, [])) > 1:
+            raise table.error(
+                f"column {name!r} holds codes, but as a number {key} could be any of "
+                f"{listing([feature.values[code] for code in codes])}; {_AS_TEXT}"
+            )
+    column = feature.coded(keys, index)
+    unusable.count(table, name, column.codes >= len(feature.values), is_number=False)
+    return column
 
 
-def _check_thousands(column: pd.Series, name: str, notation: Notation) -> None:
-    has_points = notation.mark == "," and "." in notation.signs
-    if has_points and column.dtype.kind == "f" and 1 <= column.abs().max() < 1000:
-        raise InputError(
-            f"the frame: in training, column {name!r} had points between thousands, which "
-            f"pandas may have taken for decimal marks; {_AS_TEXT}"
-        )
+def _check_as_written(table: Table, name: str | None, feature: Feature) -> None:
+    """Refuse a frame's column if pandas may have changed what the file said."""
+    if name is None:
+        return
+    cells = table.column(name)
+    if isinstance(feature, Categories):
+        lost = [word for word in _GAPS_TO_PANDAS if word in feature.codes and cells.null_count]
+        if lost and not set(lost) & set(read_levels(cells, lost).keys):
+            raise table.error(
+                f"column {name!r} has the value {lost[0]!r} in the model, and a NaN here, "
+                f"which pandas may have made of it; {_AS_TEXT}, or give a gap as empty text"
+            )
+    elif feature.mark == "," and "." in feature.signs and name in table.numeric:
+        values = np.abs(read_numbers(cells).values)
+        if 1 <= np.nanmax(values, initial=0) < 1000 and np.nansum(values % 1):
+            raise table.error(
+                f"in training, column {name!r} had points between thousands, which "
+                f"pandas may have taken for decimal marks; {_AS_TEXT}"
+            )

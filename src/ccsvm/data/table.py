@@ -27,6 +27,7 @@ class Table:
         unit: "line" or "row".
         target: the column of labels, if the format names one.
         nominal: columns that the format declares to be categories.
+        numeric: columns that it declares to be numbers, and so cannot have leading zeros.
         separator: what divides the fields of delimited text.
         notes: what the reader has skipped so far.
         marks: the decimal marks that each column has shown so far.
@@ -42,6 +43,7 @@ class Table:
     separator: str | None = None
     notes: list[str] = field(default_factory=list)
     marks: dict[str, frozenset[str]] = field(default_factory=dict)
+    numeric: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -51,7 +53,8 @@ class Table:
         return list(self.cells.column_names)
 
     def column(self, name: str) -> pa.Array:
-        return self.cells[name].combine_chunks()
+        cells = self.cells[name]
+        return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
 
     def find(self, name: str) -> str | None:
         """The column of that name or, failing that, the only one spelled like it."""

@@ -1,17 +1,20 @@
 """A user's file as a classification task."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ccsvm.costs import Costs
 from ccsvm.data.columns import CATEGORY, NUMBER, Column, describe, describe_levels, read_column
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.dates import holds_dates, read_times
-from ccsvm.data.formats import libsvm, read_table
-from ccsvm.data.labels import complete_levels, read_labels, read_outcomes
+from ccsvm.data.formats import libsvm, parquet, read_table
+from ccsvm.data.frames import FRAME
+from ccsvm.data.labels import Labels, complete_levels, read_labels, read_outcomes
 from ccsvm.data.leaks import CUT, find_leaks
 from ccsvm.data.limits import MAX_TRAINING_ROWS, MIN_CLASS_GROUPS, MIN_CLASS_ROWS
 from ccsvm.data.options import TableOptions
@@ -29,29 +32,33 @@ class Task:
     """Rows to learn from.
 
     Attributes:
-        data: the rows. Its costs are the options' numbers, or arrays where they name columns.
+        data: the rows.
         schema: how to read the same columns in other files.
-        target: the column of labels.
-        positive, negative: the labels as the file spells them.
+        labels: the two classes, and their column.
         columns: the decision on each column of the file, in its order.
         notes: what the reader skipped.
         leaks: the columns that give the label away and are not allowed to, with the clue.
-        cost_columns: the schema's name for the column behind each cost that is one.
+        costs: each cost that was given, as a number or the schema's name for its column.
         time_is_date: whether the rows' times are dates, as seconds since 1970.
         test: the rows of the test file, if there is one.
     """
 
     data: Dataset
     schema: Schema
-    target: str
-    positive: str
-    negative: str
-    columns: tuple[Column, ...]
-    notes: tuple[str, ...]
-    leaks: dict[str, str]
-    cost_columns: dict[str, str]
-    time_is_date: bool
+    labels: Labels
+    columns: tuple[Column, ...] = ()
+    notes: tuple[str, ...] = ()
+    leaks: dict[str, str] = field(default_factory=dict)
+    costs: dict[str, float | str] = field(default_factory=dict)
+    time_is_date: bool = False
     test: Dataset | None = None
+
+    def column_notes(self, most: int = 10) -> list[str]:
+        notes = [f"{column.name}: {note}" for column in self.columns for note in column.notes]
+        notes.sort(key=lambda note: "the label" not in note)  # a possible leak is never cut off
+        if len(notes) > most:
+            notes[most:] = [f"and {len(notes) - most:,} more notes, which `ccsvm inspect` shows"]
+        return notes
 
 
 def read_task(
@@ -60,7 +67,7 @@ def read_task(
     """Read a file to train on, and refuse it if nothing can honestly be learnt from it."""
     table = read_table(path, options.wanted, MAX_TRAINING_ROWS, options.encoding)
     task = build_task(table, options)
-    for problem in obstacles(task):
+    for problem in [*scarcity(task), *obstacles(task)]:
         raise table.error(problem)
     if test is None:
         return task
@@ -68,11 +75,17 @@ def read_task(
     return _with_test(task, table, held_out, options)
 
 
-def build_task(table: Table, options: TableOptions) -> Task:
-    labels = read_labels(table, options.target, options.positive)
-    target = labels.column.name
-    roles = column_roles(table, options, target)
-    decided, groups, times, dated = {target: labels.column}, None, None, False
+def build_task(
+    table: Table,
+    options: TableOptions,
+    labels: Labels | None = None,
+    groups: np.ndarray | None = None,
+) -> Task:
+    """`labels` and `groups` are for a table that has them beside it, as a data frame has."""
+    labels = labels or read_labels(table, options.target, options.positive)
+    target = labels.target
+    roles, times, dated = column_roles(table, options, target), None, False
+    decided = {labels.column.name: labels.column} if labels.column else {}
     if options.group is not None:
         name = table.require(options.group)
         levels = complete_levels(table, name, "group")
@@ -108,18 +121,19 @@ def build_task(table: Table, options: TableOptions) -> Task:
     for name in leaks:
         note = _CUT_NOTE if leaks[name] == CUT else f"its {leaks[name]} give the label away"
         decided[name] = replace(decided[name], notes=(*decided[name].notes, note))
-    costs = options.costs | {cost: amounts[name] for cost, name in cost_columns.items()}
+    costs = options.costs | cost_columns
     notations = {name: notation for name, (_, notation) in read.items()}
+    is_sparse, from_text = table.format == libsvm.NAME, table.format not in (FRAME, parquet.NAME)
     return Task(
-        Dataset(pd.DataFrame(features, copy=False), labels.y, groups, times, costs),
-        Schema(written, notations, sorted(set(read) - errors), table.format == libsvm.NAME),
-        target,
-        labels.positive,
-        labels.negative,
+        Dataset(
+            pd.DataFrame(features, copy=False), labels.y, groups, times, Costs.of(costs, amounts)
+        ),
+        Schema(written, notations, sorted(set(read) - errors), is_sparse, from_text),
+        labels,
         tuple(decided[name] for name in table.names),
         tuple(table.notes),
         {name: clue for name, clue in leaks.items() if name not in allowed and clue != CUT},
-        cost_columns,
+        costs,
         dated,
     )
 
@@ -159,14 +173,14 @@ def read_features(
 
 
 def obstacles(task: Task) -> list[str]:
-    """Each reason not to train on the task."""
-    problems = [problem] if (problem := _scarcity(task)) else []
+    """Each reason, among its columns, not to train on the task."""
+    problems = []
     if not task.schema.columns:
         unused = [f"{column.name} ({column.kind})" for column in task.columns]
         problems.append(f"no column can serve as a feature: {listing(unused)}")
     if task.leaks:
         named = ", ".join(f"the {clue} of {name!r}" for name, clue in task.leaks.items())
-        costs = set(task.leaks) & set(task.cost_columns.values())
+        costs = set(task.leaks) & set(task.costs.values())
         many = any(
             task.leaks.get(each.name) == "values" and each.kind == CATEGORY and each.distinct > 20
             for each in task.columns
@@ -180,19 +194,16 @@ def obstacles(task: Task) -> list[str]:
     return problems
 
 
-def _scarcity(task: Task) -> str | None:
+def scarcity(task: Task) -> Iterator[str]:
     """Why a class is too small to train on and to hold rows out of, if one is."""
-    for code, side, label in ((1, "positive", task.positive), (0, "negative", task.negative)):
-        members, name = task.data.y == code, f"the {side} class {listing([label])}"
-        if (rows := int(members.sum())) < MIN_CLASS_ROWS:
-            return f"{name} has {counted(rows, 'row')}, too few; training needs {MIN_CLASS_ROWS}"
-        if task.data.groups is None:
-            continue
-        if (groups := len(np.unique(task.data.groups[members]))) < MIN_CLASS_GROUPS:
-            return (
-                f"{name} has {counted(groups, 'group')}, too few; training needs {MIN_CLASS_GROUPS}"
-            )
-    return None
+    for code, side in enumerate(("negative", "positive")):
+        members, groups = task.data.y == code, task.data.groups
+        name = f"the {side} class {listing([getattr(task.labels, side)])}"
+        if (count := int(members.sum())) < MIN_CLASS_ROWS:
+            yield f"{name} has {counted(count, 'row')}, too few; training needs {MIN_CLASS_ROWS}"
+        elif groups is not None and (count := len(np.unique(groups[members]))) < MIN_CLASS_GROUPS:
+            needed = f"training needs {MIN_CLASS_GROUPS}"
+            yield f"{name} has {counted(count, 'group')}, too few; {needed}"
 
 
 def _check_cost(
@@ -209,7 +220,7 @@ def _check_cost(
 
 
 def _with_test(task: Task, training: Table, table: Table, options: TableOptions) -> Task:
-    y = read_outcomes(table, options.target, task.positive, task.negative)
+    y = read_outcomes(table, options.target, task.labels.positive, task.labels.negatives)
     parsed, groups, times = task.schema.parse(table), None, None
     notes = [*table.notes, *parsed.unusable.notes()]
     if options.group is not None and (name := table.find(options.group)):
@@ -219,9 +230,8 @@ def _with_test(task: Task, training: Table, table: Table, options: TableOptions)
         groups = np.array([code_of[key] for key in levels.keys])[levels.codes]
     if options.time is not None and (name := table.find(options.time)):
         times = read_times(table, name)
-    costs = options.costs | {cost: parsed.costs[name] for cost, name in task.cost_columns.items()}
     return replace(
         task,
-        test=Dataset(parsed.features, y, groups, times, costs),
+        test=Dataset(parsed.features, y, groups, times, Costs.of(task.costs, parsed.costs)),
         notes=(*task.notes, *(f"in the test file, {note}" for note in notes)),
     )

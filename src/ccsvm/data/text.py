@@ -25,17 +25,19 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
-def simplified(text: str) -> str:
+def simplified(text: str, cased: bool = False) -> str:
     plain = tidy(unicodedata.normalize("NFKC", text)).translate(_TYPOGRAPHY)
-    return plain.casefold().removesuffix(".")
+    return (plain if cased else plain.casefold()).removesuffix(".")
 
 
-def fold(text: str) -> str:
+def fold(text: str, cased: bool = False) -> str:
     """A key that ignores case, spacing, character width, a final full stop, and 1 against 1.0.
 
-    Saved models hold these keys, so a change here needs a new model format.
+    With `cased`, case counts. Saved models hold these keys, so a change needs a new model format.
     """
     key = simplified(text)
+    if cased and key not in MISSING:
+        key = simplified(text, cased)
     whole = _WHOLE_NUMBER.fullmatch(key)
     return whole[1] if whole else key
 
@@ -101,11 +103,11 @@ def distinct_texts(column: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def read_levels(column: pa.Array, kept: Sequence[str] = ()) -> Levels:
+def read_levels(column: pa.Array, kept: Sequence[str] = (), cased: bool = False) -> Levels:
     """`kept` are markers of a gap that count as values here."""
     distinct, index = distinct_texts(column)
     texts = distinct.to_pylist()
-    folded = [fold(text) for text in texts]
+    folded = [fold(text, cased) for text in texts]
     keys = sorted(set(folded) - MISSING.difference(kept))
     code_of = {key: code for code, key in enumerate(keys)}
     codes = np.array([code_of.get(key, -1) for key in folded])

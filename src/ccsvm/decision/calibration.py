@@ -5,28 +5,43 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.optimize import nnls
-from scipy.special import expit
+from scipy.special import expit, ndtr, ndtri
 
 from ccsvm.classes import minority_label, platt_targets
 from ccsvm.model.parts.decision import Calibration
 
 # Scores that rank no better than chance are flattened, never reversed or tied.
 _LEAST_RISE = 1e-3
-# A bend is tried only where this many rows of the rarer class fall on each piece...
+# A knot is tried only where this many rows of the rarer class fall on each piece...
 _ROWS_PER_PIECE = 20
 _PIECES = (1, 2, 4, 8)
 # ...and kept if it gains this much log-likelihood, which chance does one time in twenty.
-_GAIN_PER_BEND = 2.0
+_GAIN_PER_KNOT = 2.0
+_RANK_KNOTS = 41
 _NEWTON_STEPS, _CONVERGED = 50, 1e-4
 
 
 def calibrate(scores: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Calibration:
-    """Platt's sigmoid, with bends where the rows show that the log-odds are not linear."""
+    """Platt's sigmoid, with knots where the rows show that the log-odds are not linear."""
     weights, targets = weights / weights.mean(), platt_targets(y)
     if scores.min() == scores.max():
         share = np.average(targets, weights=weights)
         ends = np.arange(2.0)
         return Calibration(scores[0] + ends, np.log(share / (1 - share)) + _LEAST_RISE * ends)
+    best, least = _fit_curve(scores, y, targets, weights)
+    # Scores can rank well though nearly all lie in a narrow range, so their ranks are tried too.
+    ordered, normal = np.sort(scores), np.linspace(-1, 1, _RANK_KNOTS) * -ndtri(0.5 / len(y))
+    knots = np.unique(ordered[(ndtr(normal) * len(y)).astype(np.intp)])
+    ranks = ndtri((ordered.searchsorted(knots) + ordered.searchsorted(knots, "right")) / 2 / len(y))
+    ranked, loss = _fit_pieces(ranks[[0, -1]], np.interp(scores, knots, ranks), targets, weights)
+    if loss + 3 * _GAIN_PER_KNOT < least:  # its two knots, and the choice itself
+        return Calibration(knots, np.interp(ranks, ranked.knots, ranked.log_odds))
+    return best
+
+
+def _fit_curve(
+    scores: np.ndarray, y: np.ndarray, targets: np.ndarray, weights: np.ndarray
+) -> tuple[Calibration, float]:
     rare = scores[y == minority_label(y)]
     best, least = None, np.inf
     for pieces in _PIECES:
@@ -35,10 +50,10 @@ def calibrate(scores: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Calibra
         inner = np.quantile(rare, np.arange(1, pieces) / pieces)
         knots = np.unique([scores.min(), *inner, scores.max()])
         fitted, loss = _fit_pieces(knots, scores, targets, weights)
-        if (loss := loss + _GAIN_PER_BEND * len(knots)) < least:
+        if (loss := loss + _GAIN_PER_KNOT * len(knots)) < least:
             best, least = fitted, loss
     assert best is not None
-    return best
+    return best, least
 
 
 def shifted(calibration: Calibration, share: float, prevalence: float) -> Calibration:

@@ -41,7 +41,7 @@ class CostMatrixClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
         """Fit to rows X with labels y. A row of weight zero is absent."""
         X = self._checked(X, reset=True)
-        y = checked_labels(self, X, y)
+        y = checked_labels(self, X.shape[0], y)
         weights = row_values(1 if sample_weight is None else sample_weight, len(y), "sample_weight")
         if not weights.any():
             raise ValueError("sample_weight is zero for every row.")

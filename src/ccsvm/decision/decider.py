@@ -1,199 +1,162 @@
-"""The one estimator: it validates a method, calibrates its scores, and decides for a goal."""
+"""The one estimator: it encodes rows, fits a method, calibrates its scores, and fixes a rule."""
 
 import warnings
-from dataclasses import KW_ONLY, dataclass, replace
-from numbers import Real
-from typing import Any, Self
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
-from scipy.special import logit
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
-from ccsvm.classes import minority_label
-from ccsvm.data.copies import find_originals, joined_groups
+from ccsvm import progress
+from ccsvm.costs import Costs
+from ccsvm.data.copies import copy_groups, find_originals, joined_groups
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.folds import Split, draw_folds
-from ccsvm.data.options import COSTS
-from ccsvm.decision.costs import Costs, importance, row_weights, stakes, varies_by_row
-from ccsvm.decision.goal import Goal, check_costs
-from ccsvm.decision.inputs import checked_costs, checked_dataset
+from ccsvm.data.encoder import coded
+from ccsvm.data.folds import Seed, Split, draw_folds, enough_folds, held_out_rows
+from ccsvm.decision.goal import Goal
+from ccsvm.decision.held_out import held_out_scores
 from ccsvm.decision.rules import Choice, choose
-from ccsvm.errors import ConstantModelWarning, UnmetGoalWarning
+from ccsvm.errors import ConstantModelWarning, InputError, UnmetGoalWarning
+from ccsvm.learners.contract import Learner
 from ccsvm.model.parts.basic import Chain
-from ccsvm.model.parts.decision import Decided, Decision
+from ccsvm.model.parts.decision import Decision
+from ccsvm.model.parts.part import Part
 
-_NEAR_CERTAIN = 1e-16  # keeps scores finite where a threshold is 0 or 1
+# With fewer rows of a class than this, choosing among settings flatters the held-out scores.
+_ROWS_TO_TUNE_BY = 200
 
 
-@dataclass(eq=False, repr=False)
-class Decider(ClassifierMixin, BaseEstimator):
-    """A subclass names the method, in `learner`, and says how it takes X."""
+@dataclass
+class Decider:
+    """Attributes:
+    cv: the number of inner folds. With 0, the fitted rows choose the rule, and promise nothing.
+    costs: the method's own, with which the rows' costs must agree.
+    drop: columns to leave out.
+    copies: whether the copies of a row become one row, share a fold, or count as other rows.
+    nested: whether a method that is tuned on few rows is tuned anew for each fold.
+    """
 
-    cost_fn: float | str | None = None
-    cost_fp: float | str | None = None
-    pos_label: Any = None
+    learner: Learner
+    goal: Goal = field(default_factory=Goal)
     _: KW_ONLY
-    cost_tp: float | str | None = None
-    cost_tn: float | str | None = None
-    max_flagged: float | None = None
-    min_recall: float | None = None
-    min_precision: float | None = None
-    prevalence: float | None = None
     cv: int = 3
-    random_state: Any = 0
+    seed: Seed = 0
+    costs: Costs | None = None
+    drop: Sequence[str] = ()
+    copies: Literal["merge", "group", "ignore"] = "merge"
+    nested: bool = True
 
-    def learner(self) -> Any:
-        """An unfitted object with `fit_scorer(data, folds, importance) -> Fitted`."""
-        raise NotImplementedError
+    def fit(self, data: Dataset) -> Self:
+        """Sets `decision_`; `fitted_`, from the learner; and `choice_`, made on `held_out_`."""
+        if self.costs and data.costs and (data.costs.by_row or data.costs != self.costs):
+            raise InputError("the method and the data set differ in their costs; set them once")
+        # What weights say of the classes is a prevalence.
+        self._prevalence = None if data.weights is None else data.positive_share()
+        if data.weights is not None:
+            weights = data.row_weights(float(data.y.mean()))
+            data = replace(data, weights=weights / weights.mean())
+        self.codes_, data = self._encoded(replace(data, costs=data.costs or self.costs))
+        folds = self._folds(data)
+        importance = _importance(data, self.goal.prevalence or self._prevalence)
+        self.is_validated_ = bool(folds)
+        folds = folds or [(np.arange(len(data)),) * 2]
+        is_nested = self.nested and self.is_validated_ and _rare_rows(data) < _ROWS_TO_TUNE_BY
+        share = 0.4 if is_nested else 0.9
+        with progress.part(0, share):
+            fitted = self.learner.fit_scorer(data, folds, importance)
+        with progress.part(share, 1):
+            scorers = fitted.fold_scorers
+            if is_nested and fitted.is_tuned:
+                scorers = self._tuned_anew(data, folds, importance)
+            if self.is_validated_:
+                self.scores_ = held_out_scores(data.features, folds, fitted.scorer, scorers)
+            else:
+                self.scores_ = fitted.scorer(data.features)
+        self.fitted_ = fitted._replace(fold_scorers=())
+        self.held_out_ = replace(data, features=None).take(held_out_rows(folds))
+        return self.aim(self.goal)
 
-    def fit(
-        self,
-        X: Any,
-        y: Any,
-        sample_weight: Any = None,
-        *,
-        groups: Any = None,
-        times: Any = None,
-        cost_fn: Any = None,
-        cost_fp: Any = None,
-        cost_tp: Any = None,
-        cost_tn: Any = None,
-    ) -> Self:
-        """Fit to rows X with two labels y.
-
-        Inner folds keep the rows of a group together and, given `times`, test later rows than
-        they train on. A cost given here has a number per row, and replaces the parameter.
-        """
-        features, second = self._training_features(X, y)
-        self.minority_class_ = self.classes_[minority_label(second)]
-        self.pos_label_ = self.minority_class_ if self.pos_label is None else self.pos_label
-        if self.pos_label_ not in self.classes_.tolist():
-            raise ValueError(f"pos_label={self.pos_label!r} is not in {self.classes_.tolist()}.")
-        positive = second if self._direction() > 0 else ~second
-        costs = self._costs(X, len(second), (cost_fn, cost_fp, cost_tp, cost_tn))
-        return self.fit_dataset(
-            checked_dataset(features, positive, sample_weight, groups, times, costs)
-        )
-
-    def fit_dataset(self, data: Dataset) -> Self:
-        """Fit to rows that are already checked, in which 1 is the positive label."""
-        goal = Goal.within(vars(self))
-        own = {name: cost for name in COSTS if isinstance(cost := getattr(self, name), Real)}
-        data = self._without_copies(replace(data, costs=data.costs or own))
-        check_costs(data.costs)
-        weights = importance(data, goal.prevalence)
-        fitted = self.learner().fit_scorer(data, self._folds(data), weights)
-        self.held_out_ = replace(data, features=np.arange(len(data))).take(fitted.rows)
-        self.choice_ = choice = choose(fitted.scores, self.held_out_, goal)
-        self.decision_ = Decision(fitted.scorer, choice.calibration, choice.rule)
-        self.threshold_ = choice.rule.threshold
-        self.__dict__.update(fitted.facts)
+    def aim(self, goal: Goal) -> Self:
+        """Calibrate, and fix the rule for this goal. The method is not fitted again."""
+        self.goal, self.goal_ = goal, replace(goal, prevalence=goal.prevalence or self._prevalence)
+        self.choice_ = choice = choose(self.scores_, self.held_out_, self.goal_)
+        scorer = Chain([self.codes_, self.fitted_.scorer])
+        self.decision_ = Decision(scorer, choice.calibration, choice.rule)
         _warn(choice)
         return self
 
-    def decide(self, features: Any, costs: Costs) -> Decided:
-        """Scores, probabilities and decisions for rows that are already checked."""
-        return self.decision_(features, costs if varies_by_row(costs) else None)
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """The calibrated probability of each class, in the order of `classes_`."""
-        features = self._features(X)
-        probability = self.decision_(features).probability
-        return np.column_stack([1 - probability, probability])[:, :: self._direction()]
-
-    def decision_function(self, X: Any, **costs: Any) -> np.ndarray:
-        """The log-odds beyond the threshold, which rise with `classes_[1]`."""
-        decided, row_costs = self._decided(X, costs)
-        threshold = self.threshold_
-        if row_costs:
-            miss, alarm = stakes(row_costs)
-            threshold = (alarm + self.decision_.rule.least_gain) / np.maximum(miss + alarm, 1e-300)
-        beyond = logit(decided.probability) - logit(np.clip(threshold, 1e-17, 1 - _NEAR_CERTAIN))
-        return beyond * self._direction()
-
-    def predict(
-        self,
-        X: Any,
-        *,
-        cost_fn: Any = None,
-        cost_fp: Any = None,
-        cost_tp: Any = None,
-        cost_tn: Any = None,
-    ) -> np.ndarray:
-        """The label of each row; with costs, the one that is expected to cost less."""
-        given = dict(zip(COSTS, (cost_fn, cost_fp, cost_tp, cost_tn), strict=True))
-        flagged = self._decided(X, given)[0].flagged
-        return self.classes_[:: self._direction()][flagged.astype(np.intp)]
-
-    def scorer(self) -> Chain:
-        """The method's own score as plain data, rising with the positive class."""
-        return Chain([self.decision_.scorer])
-
-    def _training_features(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
-        """Set `classes_`, and give what the method takes and where y is `classes_[1]`."""
-        raise NotImplementedError
-
-    def _scoring_features(self, X: Any) -> Any:
-        raise NotImplementedError
-
-    def _features(self, X: Any) -> Any:
-        check_is_fitted(self, "decision_")
-        return self._scoring_features(X)
-
-    def _decided(self, X: Any, given: dict[str, Any]) -> tuple[Decided, Costs | None]:
-        if unknown := given.keys() - set(COSTS):
-            raise TypeError(f"unexpected argument {unknown.pop()!r}; the costs are {COSTS}")
-        features, values = self._features(X), tuple(map(given.get, COSTS))
-        is_named = any(isinstance(getattr(self, name), str) for name in COSTS)
-        by_row = is_named or any(value is not None for value in values)
-        costs = self._costs(X, len(features), values) if by_row else None
-        return self.decision_(features, costs), costs
-
-    def _costs(self, X: Any, count: int, given: tuple[Any, ...]) -> Costs:
-        pairs = zip(COSTS, given, strict=True)
-        return checked_costs({n: getattr(self, n) if c is None else c for n, c in pairs}, X, count)
-
-    def _without_copies(self, data: Dataset) -> Dataset:
-        """One row per case, weighted by its copies, which would otherwise invite overfitting."""
-        originals = find_originals(data.features, data.y, data.times)
-        if originals is None:
-            return data
-        kept, places = np.unique(originals, return_inverse=True)
-        weights = row_weights(data)
-        totals = np.bincount(places, weights)
-        groups = None if data.groups is None else joined_groups(data.groups, originals)
-        costs = {
-            name: np.bincount(places, weights * cost) / totals if np.ndim(cost) else cost
-            for name, cost in data.costs.items()
-        }
-        merged = replace(data, groups=groups).take(kept)
-        return replace(merged, costs=costs, weights=totals * len(kept) / len(data))
+    def _encoded(self, data: Dataset) -> tuple[Part, Dataset]:
+        if absent := [name for name in self.drop if name not in data.features]:
+            raise InputError(f"drop names {absent[0]!r}, which is not among the features")
+        if self.drop:
+            data = replace(data, features=data.features.drop(columns=list(self.drop)))
+        if self.copies == "group":
+            data = replace(data, groups=copy_groups(data.features, data.y, data.groups))
+        elif self.copies == "merge":
+            data = _without_copies(data)
+        codes, encoded = coded(data)
+        return replace(codes, names=list(data.features)) if self.drop else codes, encoded
 
     def _folds(self, data: Dataset) -> list[Split]:
-        if folds := draw_folds(self.cv, data.y, data.groups, data.times, self.random_state):
-            return folds
-        warnings.warn(
-            "A class is too small to hold rows out of, so probabilities and the threshold come "
-            "from the fitted rows, which flatters them.",
-            stacklevel=4,
-        )
-        return [(np.arange(len(data)),) * 2]
+        if not self.cv:
+            return []
+        if folds := draw_folds(self.cv, data.y, data.groups, data.times, self.seed):
+            # One period may be odd, so all of them count.
+            return folds if data.times is not None else enough_folds(folds, data.y)
+        if data.times is not None:
+            raise InputError(
+                "no rows can be held out by time: that needs earlier rows of both classes to train "
+                "on, and later rows of both classes, from other groups, to test on"
+            )
+        if data.groups is not None and _rare_rows(data) > 1:
+            raise InputError("no rows can be held out, because one group holds all of a class")
+        if self.goal.limits():
+            raise InputError("a class has one row, so no rows can be held out to meet a limit on")
+        warnings.warn("A class has one row, so the fitted rows set the threshold.", stacklevel=4)
+        return []
 
-    def _direction(self) -> int:
-        return 1 if self.pos_label_ == self.classes_[1] else -1
+    def _tuned_anew(
+        self, data: Dataset, folds: list[Split], importance: np.ndarray
+    ) -> Iterator[Part]:
+        """Each fold's model, with no setting that the fold's test rows had a part in."""
+        for done, (train, _) in enumerate(folds):
+            part = data.take(train)
+            inner = draw_folds(2, part.y, part.groups, None, self.seed)
+            inner = inner or [(np.arange(len(part)),) * 2]
+            with progress.part(done / len(folds), (done + 1) / len(folds)):
+                scorer = self.learner.fit_scorer(part, inner, importance[train]).scorer
+            yield scorer
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+
+def _rare_rows(data: Dataset) -> int:
+    return int(np.bincount(data.y).min())
+
+
+def _importance(data: Dataset, prevalence: float | None) -> np.ndarray:
+    """What an error on each row costs; without costs, each class counts equally."""
+    if not data.costs:
+        return data.row_weights(0.5)
+    data.mean_stakes()  # refuses an error that costs nothing
+    return data.row_weights(prevalence) * np.maximum(np.where(data.y, *data.costs.stakes), 0)
+
+
+def _without_copies(data: Dataset) -> Dataset:
+    """The first row of each case, weighted by its copies, which would invite overfitting."""
+    originals = find_originals(data.features, data.y)
+    if originals is None:
+        return data
+    kept, places = np.unique(originals, return_inverse=True)
+    totals = np.bincount(places, data.row_weights())
+    groups = None if data.groups is None else joined_groups(data.groups, originals)
+    merged = replace(data, groups=groups).take(kept)
+    if data.times is not None and merged.times is not None:
+        np.minimum.at(merged.times, places, data.times)
+    return replace(merged, weights=totals / totals.mean())
 
 
 def _warn(choice: Choice) -> None:
-    for limit in choice.unmet:
-        message = f"The goal cannot be met on held-out rows: it asks for {limit}."
-        warnings.warn(message, UnmetGoalWarning, stacklevel=4)
+    for remark in choice.remarks():
+        warnings.warn(remark, UnmetGoalWarning, stacklevel=4)
     if choice.flagged.min() == choice.flagged.max():
         which = "every row" if choice.flagged[0] else "no row"
         message = f"The model flags {which}: on held-out rows, nothing else served the goal better."

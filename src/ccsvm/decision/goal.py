@@ -51,6 +51,11 @@ class Goal:
     def within(cls, settings: Mapping[str, Any]) -> "Goal":
         return cls(**{field.name: settings.get(field.name) for field in fields(cls)})
 
+    @classmethod
+    def stored(cls, described: Mapping[str, Any]) -> "Goal":
+        """The limits of a data set in results, where NaN stands for none."""
+        return cls(**{name: described[name] for name in LIMITS if described[name] > 0})
+
     @property
     def fills_limits(self) -> bool:
         """Without costs, a budget or a floor on precision asks for as many catches as it allows."""
@@ -60,6 +65,12 @@ class Goal:
         """Each limit that is set, in words."""
         shares = {name: getattr(self, name) for name in LIMITS}
         return {name: LIMITS[name].words.format(_percent(s)) for name, s in shares.items() if s}
+
+    def trivial_shares(self, positive_share: float) -> tuple[float, float]:
+        """The least and the greatest share of rows that the limits allow to flag at random."""
+        most = self.max_flagged or 1.0
+        least = min(self.min_recall or 0.0, most)
+        return least, least if (self.min_precision or 0) > positive_share else most
 
     def sentence(self, costs: Mapping[str, float | str]) -> str:
         """The whole goal, where a cost is a number or the name of a column."""
@@ -86,6 +97,12 @@ def check_costs(costs: Mapping[str, Any]) -> None:
         if isinstance(dearer, Real) and isinstance(cheaper, Real) and not dearer > cheaper:
             bound = f"{right}, which is {cheaper:g}" if right in costs else "0"
             raise InputError(f"{error} must be above {bound}, but it is {dearer:g}")
+
+
+def trivial_rule(share: float) -> str:
+    if share in (0, 1):
+        return f"flagging {'every' if share else 'no'} row"
+    return f"flagging {_percent(share)} of the rows at random"
 
 
 def _percent(share: float) -> str:

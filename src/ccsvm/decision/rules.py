@@ -6,59 +6,55 @@ import numpy as np
 
 from ccsvm.data.dataset import Dataset
 from ccsvm.decision.calibration import calibrate, shifted
-from ccsvm.decision.costs import mean_cost, mean_stakes, row_weights, varies_by_row
 from ccsvm.decision.goal import LIMITS, Goal
-from ccsvm.model.parts.decision import Calibration, Rule, expected_gain, finite
+from ccsvm.model.parts.decision import Calibration, Rule, finite
 
 _ROUNDING = 1e-12
 _GMEAN_SLACK = 0.002
+_LARGE_TIE = 0.2  # of the budget
 
 
 class Choice(NamedTuple):
-    """`flagged` is the rule on the held-out rows, and `unmet` the limits that it misses there."""
+    """Attributes:
+    probability, flagged: the calibration and the rule on the held-out rows.
+    unmet: the limits that the rule misses there.
+    tied_share: the share of rows in a block of ties that the budget has no room for, if any.
+    """
 
     calibration: Calibration
     rule: Rule
+    probability: np.ndarray
     flagged: np.ndarray
     unmet: list[str]
+    tied_share: float
+
+    def remarks(self) -> list[str]:
+        told = [f"The goal cannot be met on held-out rows: it asks for {u}." for u in self.unmet]
+        if self.tied_share:
+            told.append(
+                f"The budget is not used up: the next {self.tied_share:.1%} of the rows tie, and "
+                "it has no room for all of them, so none of them is flagged."
+            )
+        return told
 
 
 def choose(scores: np.ndarray, held_out: Dataset, goal: Goal) -> Choice:
-    own_weights, weights = row_weights(held_out), row_weights(held_out, goal.prevalence)
-    calibration = calibrate(finite(scores), held_out.y, own_weights)
+    calibration = calibrate(finite(scores), held_out.y, held_out.row_weights())
     if goal.prevalence is not None:
-        share = float(np.average(held_out.y, weights=own_weights))
-        calibration = shifted(calibration, share, goal.prevalence)
-    probability = calibration(scores)
-    cuts = _Cuts(probability, probability, held_out.y, weights)
-    if not held_out.costs:
-        threshold, unmet = cuts.within(goal, cuts.preferred(goal))
-        rule = Rule(float(np.clip(threshold, 0, 1)))
-        return Choice(calibration, rule, rule(probability), unmet)
-    miss, alarm = mean_stakes(held_out)
-    threshold, unmet = cuts.within(goal, break_even := alarm / (miss + alarm))
+        calibration = shifted(calibration, held_out.positive_share(), goal.prevalence)
+    probability, costs = calibration(scores), held_out.costs
+    rows = probability, held_out.y, held_out.row_weights(goal.prevalence)
+    cuts = _Cuts(probability, *rows)
+    miss, alarm = held_out.mean_stakes() if costs else (0.0, 0.0)
+    preferred = alarm / (miss + alarm) if costs else cuts.preferred(goal)
+    threshold, unmet, tied = cuts.within(goal, preferred)
     threshold = float(np.clip(threshold, 0, 1))
-    least_gain = (threshold - break_even) * (miss + alarm)
-    row_costs = held_out.costs if varies_by_row(held_out.costs) else None
+    least_gain = (threshold - preferred) * (miss + alarm) if costs else 0.0
+    row_costs = costs if costs and costs.by_row else None
     if row_costs:
-        gains = expected_gain(probability, row_costs)
-        least_gain, unmet = _Cuts(gains, probability, held_out.y, weights).within(goal, 0.0)
+        least_gain, unmet, tied = _Cuts(row_costs.expected_gain(probability), *rows).within(goal, 0)
     rule = Rule(threshold, least_gain)
-    return Choice(calibration, rule, rule(probability, row_costs), unmet)
-
-
-def shortfall(choice: Choice, held_out: Dataset, goal: Goal) -> tuple[int, float]:
-    """How badly a choice serves the goal, for comparing settings: less is better."""
-    weights = row_weights(held_out, goal.prevalence)
-    if held_out.costs:
-        return len(choice.unmet), mean_cost(held_out, choice.flagged, weights)
-    recall, alarms = (
-        float(np.average(choice.flagged[rows], weights=weights[rows]))
-        for rows in (held_out.y == 1, held_out.y == 0)
-    )
-    if goal.fills_limits:
-        return len(choice.unmet), -recall
-    return len(choice.unmet), alarms if goal.min_recall else -recall * (1 - alarms)
+    return Choice(calibration, rule, probability, rule(probability, row_costs), unmet, tied)
 
 
 class _Cuts:
@@ -70,7 +66,8 @@ class _Cuts:
         values, places = np.unique(-priority, return_inverse=True)
         middles = np.minimum(-(values[1:] + values[:-1]) / 2, np.nextafter(-values[:-1], -np.inf))
         self.levels = np.concatenate([[np.inf], middles, [-np.inf]])
-        self._falling = values
+        self._falling, self._sizes = values, np.bincount(places)
+        self._positive_weight = np.average(weights, weights=weights * y)
         self._flagged, self._caught, self._expected = (
             np.append(0, np.bincount(places, weights * amount).cumsum())
             for amount in (1, y, probability)
@@ -87,8 +84,8 @@ class _Cuts:
         is_as_good = gmeans[self._falling.searchsorted(-prior)] >= gmeans.max() - _GMEAN_SLACK
         return float(prior if is_as_good else self.levels[gmeans.argmax()])
 
-    def within(self, goal: Goal, preferred: float) -> tuple[float, list[str]]:
-        """The level nearest `preferred` within the goal's limits, and those that cannot be met.
+    def within(self, goal: Goal, preferred: float) -> tuple[float, list[str], float]:
+        """The level nearest `preferred` within the limits; the unmet ones; a tie left out.
 
         The budget comes first, then recall, then precision. An unmet limit is approached.
         """
@@ -104,14 +101,23 @@ class _Cuts:
             meets[0] |= name == "min_precision" and wish == 0  # no flag, no false alarm
             allowed &= meets
         if allowed[wish]:
-            return preferred, unmet
+            return preferred, unmet, 0.0
         options = np.flatnonzero(allowed)
-        return float(self.levels[options[np.abs(options - wish).argmin()]]), unmet
+        cut = options[np.abs(options - wish).argmin()]
+        return float(self.levels[cut]), unmet, self._tie(cut, goal) if cut < wish else 0.0
+
+    def _tie(self, cut: int, goal: Goal) -> float:
+        """The share of the rows that tie just below this cut, if they leave the budget unspent."""
+        spent, needed = self._measure("max_flagged")[cut : cut + 2]
+        budget = goal.max_flagged or 1
+        is_short = spent < (1 - _LARGE_TIE) * budget < budget < needed
+        return float(needed - spent) if is_short and self._sizes[cut] > 1 else 0.0
 
     def _measure(self, limit: str) -> np.ndarray:
         if limit == "max_flagged":
             return self._flagged / self._flagged[-1]
         if limit == "min_recall":
-            return self._caught / self._caught[-1]
+            # A new positive is as likely to rank last as any of these is.
+            return np.append(self._caught[:-1] / (self._caught[-1] + self._positive_weight), 1)
         # The probabilities must agree, or a lucky run among the top rows would meet any floor.
         return np.minimum(self._caught, self._expected) / np.maximum(self._flagged, _ROUNDING)

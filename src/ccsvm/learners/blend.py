@@ -1,36 +1,25 @@
 """Kernel machines and trees, weighted by held-out evidence; and boosted trees alone."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state
 
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.encoder import coded, fit_indicators, with_effects
+from ccsvm.data.encoder import with_effects
+from ccsvm.data.folds import Seed, Split, held_out_rows
 from ccsvm.learners.contract import Fitted
-from ccsvm.learners.kernel_ensemble import KernelEnsemble
+from ccsvm.learners.kernel_ensemble import exact_trial
 from ccsvm.learners.low_rank import fit_low_rank
 from ccsvm.learners.sigmoids import fit_sigmoids
 from ccsvm.learners.trees import boosting_trial, fit_forest
-from ccsvm.learners.trials import (
-    Folds,
-    Halves,
-    Trial,
-    enough_folds,
-    held_out_rows,
-    log_loss,
-    side_by_side,
-    trial_of,
-)
+from ccsvm.learners.trials import Pairs, Trial, log_loss, seed_of, side_by_side, trial_of
 from ccsvm.model.parts.basic import Chain, Linear, Stack
-from ccsvm.model.parts.frames import Codes, InBlocks
+from ccsvm.model.parts.frames import InBlocks
 from ccsvm.model.parts.part import Part
 from ccsvm.svm.solver.threads import one_blas_thread
 
@@ -42,86 +31,77 @@ _LEAST_WEIGHT = 0.05  # that repays a member's time
 _TRIAL_SHARE = 0.55  # of the time
 
 
-class Blend(BaseEstimator):
-    """The method `auto`. Its fact `weights_` is each member's share of the blend."""
+@dataclass
+class Blend:
+    """The method `auto`. It finds `weights_`, each member's share of the blend."""
 
-    def __init__(self, random_state: Any = 0) -> None:
-        self.random_state = random_state
+    random_state: Seed = 0
 
-    def fit_scorer(self, data: Dataset, folds: Folds, importance: np.ndarray) -> Fitted:
-        """Fit to a frame. `importance` is what an error on each row costs."""
-        (codes, data), seed = coded(data), _seed(self.random_state)
-        is_small = len(data) <= MOST_EXACT_ROWS
-        folds = folds if is_small else enough_folds(folds, data.y)
-        halves, rows = _halves(data, codes, folds, pairs=True), held_out_rows(folds)
+    def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
+        seed, rows = seed_of(self.random_state), held_out_rows(folds)
+        encodings, pairs = _encoded_folds(data, folds, with_pairs=True)
         members: dict[str, Callable[[], Trial]] = {}
-        if is_small:
-            members["exact_svms"] = partial(_exact_trial, data, codes, folds, importance)
-            members["forest"] = partial(trial_of, partial(fit_forest, seed=seed), halves)
+        if len(data) <= MOST_EXACT_ROWS:
+            members["exact_svms"] = lambda: exact_trial(data, folds, importance)[0]
+            members["forest"] = partial(trial_of, partial(fit_forest, seed=seed), pairs)
         else:
-            members["deep_trees"] = partial(boosting_trial, halves, _DEEP, seed + 1)
-            members["low_rank_kernel"] = partial(trial_of, partial(fit_low_rank, seed=seed), halves)
-        members["shallow_trees"] = partial(boosting_trial, halves, _SHALLOW, seed)
+            members["deep_trees"] = partial(boosting_trial, pairs, _DEEP, seed + 1)
+            members["low_rank_kernel"] = partial(trial_of, partial(fit_low_rank, seed=seed), pairs)
+        members["shallow_trees"] = partial(boosting_trial, pairs, _SHALLOW, seed)
         with progress.part(0, _TRIAL_SHARE):
             trials = dict(zip(members, side_by_side(list(members.values())), strict=True))
-        del halves, members
+        del pairs, members
         scores = np.array([trial.scores for trial in trials.values()])
         prior = np.array([2.0 if name == "exact_svms" else 1.0 for name in trials])
         shares, slopes = _weigh(scores, data.y[rows], importance[rows], prior / prior.sum())
-        used = [name for name, share in zip(trials, shares, strict=True) if share]
-        features, encoded = with_effects(data, codes, pairs=True)
+        used = {name: trials[name] for name, share in zip(trials, shares, strict=True) if share}
+
+        def blended(encoding: Part, parts: list[Part]) -> Part:
+            own = int("exact_svms" in used)  # these come first, and encode the rows themselves
+            shared = [Chain([encoding, Stack(parts[own:])])] if parts[own:] else []
+            total = Linear((shares * slopes)[shares > 0])
+            return InBlocks(Chain([Stack([*parts[:own], *shared]), total]))
+
+        encoding, encoded = with_effects(data, pairs=True)
         with progress.part(_TRIAL_SHARE, 1):
-            parts = side_by_side([partial(trials[name].refit, encoded) for name in used])
-        # The exact machines come first, and read the codes themselves.
-        own = int(used[0] == "exact_svms")
-        shared = [Chain([features, Stack(parts[own:])])] if parts[own:] else []
-        total = Linear((shares * slopes)[shares > 0])
-        scorer = Chain([codes, InBlocks(Chain([Stack([*parts[:own], *shared]), total]))])
-        facts = {"weights_": dict(zip(trials, shares.tolist(), strict=True))}
-        return Fitted(scorer, rows, total(scores[shares > 0].T), facts)
+            parts = side_by_side([partial(trial.refit, encoded) for trial in used.values()])
+        fold_scorers = (
+            blended(own, [trial.fold_scorer(fold) for trial in used.values()])
+            for fold, own in enumerate(encodings)
+        )
+        weights = dict(zip(trials, shares.tolist(), strict=True))
+        return Fitted(blended(encoding, parts), fold_scorers, {"weights_": weights})
 
 
-class TunedBoosting(BaseEstimator):
+@dataclass
+class TunedBoosting:
     """The method `boosting`: the `depth_` and the rounds with the least held-out log-loss."""
 
-    def __init__(self, random_state: Any = 0) -> None:
-        self.random_state = random_state
+    random_state: Seed = 0
 
-    def fit_scorer(self, data: Dataset, folds: Folds, importance: np.ndarray) -> Fitted:
-        """Fit to a frame. Probabilities serve any costs, so `importance` is not used."""
-        (codes, data), seed = coded(data), _seed(self.random_state)
-        folds = enough_folds(folds, data.y)
-        halves = _halves(data, codes, folds, pairs=False)
+    def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
+        seed = seed_of(self.random_state)
+        encodings, pairs = _encoded_folds(data, folds, with_pairs=False)
         with progress.part(0, 0.8):
-            trials = side_by_side([partial(boosting_trial, halves, d, seed) for d in _TUNED_DEPTHS])
-        best = int(np.argmin([log_loss(trial.scores, halves) for trial in trials]))
-        features, encoded = with_effects(data, codes, pairs=False)
+            trials = side_by_side([partial(boosting_trial, pairs, d, seed) for d in _TUNED_DEPTHS])
+        index = int(np.argmin([log_loss(trial.scores, pairs) for trial in trials]))
+        best, (encoding, encoded) = trials[index], with_effects(data, pairs=False)
         with progress.part(0.8, 1):
-            scorer = Chain([codes, InBlocks(Chain([features, trials[best].refit(encoded)]))])
-        facts = {"depth_": _TUNED_DEPTHS[best]}
-        return Fitted(scorer, held_out_rows(folds), trials[best].scores, facts)
+            scorer = InBlocks(Chain([encoding, best.refit(encoded)]))
+        fold_scorers = (
+            InBlocks(Chain([own, best.fold_scorer(fold)])) for fold, own in enumerate(encodings)
+        )
+        return Fitted(scorer, fold_scorers, {"depth_": _TUNED_DEPTHS[index]})
 
 
-def _seed(random_state: Any) -> int:
-    return int(check_random_state(random_state).randint(1 << 30))
-
-
-def _halves(data: Dataset, codes: Codes, folds: Folds, pairs: bool) -> Halves:
+def _encoded_folds(data: Dataset, folds: list[Split], with_pairs: bool) -> tuple[list[Part], Pairs]:
     """Each fold under an encoding that its test rows had no part in."""
-    halves = []
+    encodings, pairs = [], []
     for train, test in folds:
-        features, encoded = with_effects(data.take(train), codes, pairs)
-        tested = data.take(test)
-        halves.append((encoded, replace(tested, features=features(tested.features))))
-    return halves
-
-
-def _exact_trial(data: Dataset, codes: Codes, folds: Folds, importance: np.ndarray) -> Trial:
-    indicators = fit_indicators(data.features, codes)
-    matrix = replace(data, features=indicators(data.features))
-    fitted = KernelEnsemble().fit_scorer(matrix, folds, importance)
-    scorer: Part = Chain([indicators, fitted.scorer])
-    return Trial(fitted.scores, lambda _: scorer)
+        (encoding, encoded), tested = with_effects(data.take(train), with_pairs), data.take(test)
+        encodings.append(encoding)
+        pairs.append((encoded, tested.with_numbers(encoding(tested.features))))
+    return encodings, pairs
 
 
 def _weigh(

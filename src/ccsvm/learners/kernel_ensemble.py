@@ -1,17 +1,18 @@
 """Exact SVMs on several views of a numeric matrix, of which the best few are averaged."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
+from ccsvm.data.encoder import with_indicators
+from ccsvm.data.folds import Split, held_out_rows
 from ccsvm.learners.contract import Fitted
 from ccsvm.learners.sigmoids import fit_sigmoids
-from ccsvm.learners.trials import Folds, held_out_rows
+from ccsvm.learners.trials import Trial
 from ccsvm.learners.views import fit_ranks, natural_gamma, relevances, unit_scales, whitening
 from ccsvm.model.parts.basic import Chain, Linear, Projection, Stack
 from ccsvm.model.parts.kernel import KernelExpansion
@@ -41,47 +42,64 @@ SETTINGS = [
 ]
 
 
-class KernelEnsemble(BaseEstimator):
-    """Compares up to 30 SVMs on the folds, and averages the best six.
+@dataclass
+class KernelEnsemble:
+    """The method `auto_svm`. It compares up to 30 SVMs on the folds, and averages the best six.
 
-    `cache_size` is in MiB. Nothing here is random; `random_state` is for whoever draws the folds.
+    `cache_size` is in MiB, and `gaps` is as in `with_indicators`.
     """
 
-    def __init__(self, cache_size: float = 200, random_state: Any = 0) -> None:
-        self.cache_size = cache_size
-        self.random_state = random_state
+    cache_size: float = 200
+    gaps: bool = True
 
-    def fit_scorer(self, data: Dataset, folds: Folds, importance: np.ndarray) -> Fitted:
-        """Fit to a finite matrix. `importance` is what an error on each row costs."""
-        machines = _Machines(data, folds, importance, self.cache_size)
-        narrow = data.features.shape[1] <= _MAX_WHITENED_FEATURES
-        settings = [setting for setting in SETTINGS if narrow or setting.weighting != "whitened"]
-        trials = []
-        for done, setting in enumerate(settings):
-            progress.report(_SEARCH_SHARE * done / len(settings))
-            trials.append(machines.held_out(setting))
-        rows, scores = held_out_rows(folds), np.vstack(trials)
-        losses = fit_sigmoids(scores, data.y[rows] == 1, importance[rows]).loss
-        best = np.argsort(losses, kind="stable")[:_MEMBERS]
-        candidates = list(product(settings, _C_VALUES))
-        chosen = [candidates[index] for index in best]
+    def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
+        with progress.part(0, _SEARCH_SHARE):
+            trial, attributes = exact_trial(data, folds, importance, self.cache_size, self.gaps)
+        with progress.part(_SEARCH_SHARE, 1):
+            scorer = trial.refit(data)
+        return Fitted(scorer, map(trial.fold_scorer, range(len(folds))), attributes)
+
+
+def exact_trial(
+    data: Dataset,
+    folds: list[Split],
+    importance: np.ndarray,
+    cache_size: float = 200,
+    gaps: bool = True,
+) -> tuple[Trial, dict[str, object]]:
+    """Its folds share one encoding and their kernels, so it can only refit on these very rows."""
+    encoding, data = with_indicators(data, "none", gaps)
+    machines = _Machines(data, folds, importance, cache_size)
+    narrow = data.features.shape[1] <= _MAX_WHITENED_FEATURES
+    settings = [setting for setting in SETTINGS if narrow or setting.weighting != "whitened"]
+    trials = []
+    for done, setting in enumerate(settings):
+        progress.report(done / len(settings))
+        trials.append(machines.held_out(setting))
+    rows, scores = held_out_rows(folds), np.vstack(trials)
+    losses = fit_sigmoids(scores, data.y[rows] == 1, importance[rows]).loss
+    best = np.argsort(losses, kind="stable")[:_MEMBERS]
+    candidates = list(product(settings, _C_VALUES))
+    chosen = [candidates[index] for index in best]
+    attributes: dict[str, object] = {"settings_": [{**asdict(s), "C": C} for s, C in chosen]}
+
+    def averaged(part: int) -> Part:
         members: list[Part] = []
         for setting in dict.fromkeys(setting for setting, _ in chosen):
-            progress.report(_SEARCH_SHARE + (1 - _SEARCH_SHARE) * len(members) / len(chosen))
-            members.append(machines.summed(setting, sorted(C for s, C in chosen if s == setting)))
-        scorer = Chain([Stack(members), Linear(np.full(len(members), 1 / len(chosen)))])
-        facts = {
-            "settings_": [{**asdict(setting), "C": C} for setting, C in chosen],
-            "converged_": machines.converged,
-        }
-        return Fitted(scorer, rows, scores[best].mean(axis=0), facts)
+            progress.report(len(members) / len(chosen))
+            C_values = sorted(C for own, C in chosen if own == setting)
+            members.append(machines.summed(setting, part, C_values))
+        attributes["converged_"] = machines.converged
+        return Chain([encoding, Stack(members), Linear(np.full(len(members), 1 / len(chosen)))])
+
+    return Trial(scores[best].mean(axis=0), averaged, lambda _: averaged(-1)), attributes
 
 
 class _Machines:
     """The SVMs of one table. Its parts are the folds' training rows and, last, all rows."""
 
     def __init__(
-        self, data: Dataset, folds: Folds, importance: np.ndarray, cache_size: float
+        self, data: Dataset, folds: list[Split], importance: np.ndarray, cache_size: float
     ) -> None:
         X = np.ascontiguousarray(data.features, np.float64)
         self._folds, self._cache_size, self.converged = folds, cache_size, True
@@ -91,7 +109,9 @@ class _Machines:
         self._scales = [unit_scales(view) for view in self._views]
         self._parts = [*(train for train, _ in folds), np.arange(len(X))]
         self._relevances = relevances(X, self._positive, self._parts)
-        weights = np.ones(len(X)) if data.weights is None else data.weights
+        self._spaces: dict[tuple[Setting, int], tuple[Projection, Kernel]] = {}
+        self._solutions: dict[tuple[Setting, int, float], tuple[np.ndarray, float]] = {}
+        weights = data.row_weights()
         costs = importance / weights
         # The root, or the few dearest rows would decide the whole fit.
         relative = np.maximum(costs / _class_means(costs, self._positive), _MIN_RELATIVE_COST)
@@ -99,30 +119,40 @@ class _Machines:
 
     def held_out(self, setting: Setting) -> np.ndarray:
         """For each C, the scores of the folds' test rows."""
-        scores, gram = [], None
-        shared = setting.weighting != "relevance"
+        scores, shared = [], setting.weighting != "relevance"
         for part, (_, test) in enumerate(self._folds):
-            if gram is None or not shared:
-                _, gram = self._space(setting, part, shared)
-            dual, bounds = Dual(gram, self._signs, _TOL), self._bounds(part)
-            scores.append([dual.solve(C * bounds, confirm=False).scores()[test] for C in _C_VALUES])
-            self.converged &= dual.converged
+            if not (part and shared):
+                space = self._space(setting, part, shared)
+            scores.append([dual.scores()[test] for dual in self._solve(setting, part, *space)])
         return np.hstack(scores)
 
-    def summed(self, setting: Setting, C_values: list[float]) -> Part:
-        """The sum of one setting's machines on all rows, which is itself one expansion."""
-        projection, gram = self._space(setting, -1, shared=len(C_values) > 1)
-        dual, bounds = Dual(gram, self._signs, _TOL), self._bounds(-1)
-        coef, intercept = np.zeros(gram.size), 0.0
-        for C in C_values:
-            dual.solve(C * bounds)
-            coef, intercept = coef + dual.coef, intercept + dual.intercept
-            self.converged &= dual.converged
-        used, kernel = coef != 0, gram.kernel
+    def summed(self, setting: Setting, part: int, C_values: list[float]) -> Part:
+        """The sum of one setting's machines on a part, which is itself one expansion."""
+        if part == -1:
+            list(self._solve(setting, -1, *self._space(setting, -1, len(C_values) > 1), C_values))
+        solutions = (self._solutions[setting, part, C] for C in C_values)
+        coef, intercept = (np.sum(each, axis=0) for each in zip(*solutions, strict=True))
+        used, (projection, kernel) = coef != 0, self._spaces[setting, part]
+        vectors = projection(self._views[setting.ranked][used])
         expansion = KernelExpansion(
-            kernel.name, float(kernel.gamma), gram.X[used], coef[None, used], np.array([intercept])
+            kernel.name, float(kernel.gamma), vectors, coef[None, used], np.array([intercept])
         )
         return Chain([*([self._ranks] if setting.ranked else []), projection, expansion])
+
+    def _solve(
+        self,
+        setting: Setting,
+        part: int,
+        projection: Projection,
+        gram: Gram,
+        C_values: Sequence[float] = _C_VALUES,
+    ) -> Iterator[Dual]:
+        dual, bounds = Dual(gram, self._signs, _TOL), self._bounds(part)
+        self._spaces[setting, part] = projection, gram.kernel
+        for C in C_values:
+            yield dual.solve(C * bounds, confirm=part == -1)
+            self._solutions[setting, part, C] = dual.coef.copy(), dual.intercept
+            self.converged &= dual.converged
 
     def _space(self, setting: Setting, part: int, shared: bool) -> tuple[Projection, Gram]:
         """Only relevance uses labels, and those of one part alone."""

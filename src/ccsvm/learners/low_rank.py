@@ -5,7 +5,8 @@ from scipy.linalg import cho_solve, cholesky, lapack
 from scipy.special import expit, logit
 
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.encoder import class_sample, fit_filled
+from ccsvm.data.encoder import fit_filled
+from ccsvm.learners.trials import class_sample
 from ccsvm.learners.views import natural_gamma, relevances, unit_scales
 from ccsvm.model.parts.basic import Chain, Linear, Projection, Stack
 from ccsvm.model.parts.frames import Pick, Warped
@@ -82,7 +83,7 @@ def _less_one(kernel: Kernel, Z: np.ndarray, landmarks: np.ndarray) -> np.ndarra
 def _newton(design: np.ndarray, data: Dataset, norm: np.ndarray, blocks: np.ndarray) -> np.ndarray:
     """Coefficients of least penalised log-loss. After each of Newton's steps, MacKay's rule moves
     each block's penalty toward the one with the greatest Laplace evidence."""
-    y, weights, penalties = data.y, data.weights, np.array(_FIRST_PENALTIES)
+    y, weights, penalties = data.y, data.row_weights(), np.array(_FIRST_PENALTIES)
 
     def objective(coef: np.ndarray, log_odds: np.ndarray) -> float:
         losses = weights * (np.logaddexp(0, log_odds) - y * log_odds)

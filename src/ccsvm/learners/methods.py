@@ -97,6 +97,21 @@ def build_steps(method: Method, seed: int, values: Mapping[str, Any]) -> list[An
     return [step for step in built.values() if step not in (None, "passthrough")]
 
 
+def is_own(classifier: object) -> bool:
+    """Whether it is one of our classifiers, whose scores can be had as plain data."""
+    return type(classifier).__module__.startswith("ccsvm.") and hasattr(classifier, "scorer")
+
+
+def is_saveable(method: Method) -> bool:
+    """Whether its fitted state is plain data. No promise covers that of other libraries."""
+    if not method.estimator.startswith("ccsvm."):
+        return False
+    *steps, estimator = build_steps(method, 0, {})
+    is_plain = is_own(estimator) or hasattr(estimator, "fit_scorer")
+    only_samples = all(hasattr(step, "fit_resample") for step in steps)
+    return is_plain and only_samples and getattr(estimator, "estimator", None) is None
+
+
 def build_value(value: Any, seed: int) -> Any:
     """A config value with each `{estimator, params}` built and each `{object}` imported."""
     if isinstance(value, list):

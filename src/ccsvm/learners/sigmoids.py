@@ -31,8 +31,12 @@ def fit_sigmoids(scores: np.ndarray, positive: np.ndarray, weights: np.ndarray) 
     slope, offset = np.zeros_like(centre), np.zeros_like(centre)
     for _ in range(_NEWTON_STEPS):
         fitted = expit(slope * z + offset)
-        error, bend = fitted - targets, fitted * (1 - fitted)
-        zz, z1, one = mean(bend * z * z) + _RIDGE, mean(bend * z), mean(bend) + _RIDGE
+        error, curvature = fitted - targets, fitted * (1 - fitted)
+        zz, z1, one = (
+            mean(curvature * z * z) + _RIDGE,
+            mean(curvature * z),
+            mean(curvature) + _RIDGE,
+        )
         along_z, along_one, determinant = mean(error * z), mean(error), zz * one - z1**2
         slope -= (one * along_z - z1 * along_one) / determinant
         offset -= (zz * along_one - z1 * along_z) / determinant

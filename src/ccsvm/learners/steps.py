@@ -1,5 +1,6 @@
 """A method's samplers and transformers, with groups, times and costs kept beside their rows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -7,27 +8,24 @@ import numpy as np
 from scipy import sparse
 
 from ccsvm.data.dataset import Dataset
-from ccsvm.decision.costs import varies_by_row
+
+Transform = Callable[[Any], Any]
 
 
-def apply_steps(steps: list[Any], data: Dataset) -> tuple[list[Any], Dataset]:
+def apply_steps(steps: list[Any], data: Dataset) -> tuple[list[Transform], Dataset]:
     """The transforms that new rows need too, and the rows that the classifier is fitted on."""
     transforms = []
     for step in steps:
-        if is_sampler(step):
+        if hasattr(step, "fit_resample"):
             X, y = step.fit_resample(data.features, data.y)
             has_more = data.groups is not None or data.times is not None
-            if has_more or varies_by_row(data.costs):
+            if has_more or (data.costs and data.costs.by_row):
                 data = data.take(_origins(step, data, X, y))
             data = replace(data, features=X, y=y, weights=None)
         else:
             data = replace(data, features=step.fit_transform(data.features, data.y))
             transforms.append(step.transform)
     return transforms, data
-
-
-def is_sampler(step: Any) -> bool:
-    return hasattr(step, "fit_resample")
 
 
 def _origins(sampler: Any, data: Dataset, X: Any, y: np.ndarray) -> np.ndarray:

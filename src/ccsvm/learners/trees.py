@@ -9,7 +9,7 @@ from sklearn.tree import ExtraTreeRegressor
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.encoder import fit_filled
-from ccsvm.learners.trials import Halves, Trial, log_loss
+from ccsvm.learners.trials import Pairs, Trial, log_loss
 from ccsvm.model.parts.basic import Chain
 from ccsvm.model.parts.part import Part
 from ccsvm.model.parts.trees import LogOdds, Trees
@@ -30,17 +30,17 @@ _FOREST = {"max_features": 0.4, "min_samples_leaf": 2, "max_depth": 16}
 _FOREST_TREES, _FOREST_MARGIN = 64, 0.01
 
 
-def boosting_trial(halves: Halves, depth: int, seed: int) -> Trial:
+def boosting_trial(pairs: Pairs, depth: int, seed: int) -> Trial:
     """Boost on all folds in step, until their held-out loss stops falling."""
-    rows = len(halves[-1][0])
+    rows = len(pairs[-1][0])
     rate = _RATE * max(1, rows / _ROWS_AT_RATE) ** 0.25
     settings = {**_BOOSTING, "max_depth": depth, "eta": rate, "seed": seed}
-    runs = [_Boosting(settings, *pair) for pair in halves]
+    runs = [_Boosting(settings, *pair) for pair in pairs]
     least, rounds, scores = np.inf, 0, np.empty(0)
     for done in range(_ROUNDS_PER_LOOK, _MOST_ROUNDS + 1, _ROUNDS_PER_LOOK):
         progress.report(done / (done + 100))  # the end is not known
         latest = np.concatenate([run.grown(done).test_scores() for run in runs])
-        loss = log_loss(latest, halves)
+        loss = log_loss(latest, pairs)
         if loss < least - max(_LEAST_GAIN, _LEAST_SHARE_GAINED * loss):
             least, rounds, scores = loss, done, latest
         elif done >= rounds + _PATIENCE:
@@ -51,20 +51,24 @@ def boosting_trial(halves: Halves, depth: int, seed: int) -> Trial:
         for done in range(1, total + 1):
             progress.report(done / total)
             run.grown(done)
-        return run.trees()
+        return _trees(run.booster, run.start, depth)
 
-    return Trial(scores, refit)
+    boosters = [run.booster for run in runs]  # without their rows
+    starts = [run.start for run in runs]
+    return Trial(scores, lambda fold: _trees(boosters[fold][:rounds], starts[fold], depth), refit)
 
 
 class _Boosting:
-    """Trees that start from the log-odds of all rows, which the first tree's leaves then hold."""
+    """Trees that start from the log-odds of all rows."""
 
-    def __init__(self, settings: dict[str, Any], train: Dataset, test: Any = None) -> None:
+    def __init__(
+        self, settings: dict[str, Any], train: Dataset, test: Dataset | None = None
+    ) -> None:
         import xgboost  # only these methods pay for its import
 
         threads = min(allowed_threads(), 1 + train.features.size // _VALUES_PER_THREAD)
-        rate = float(np.clip(np.average(train.y, weights=train.weights), 1e-6, 1 - 1e-6))
-        self._start, self._depth, self._rounds = np.log(rate / (1 - rate)), settings["max_depth"], 0
+        rate = float(np.clip(train.positive_share(), 1e-6, 1 - 1e-6))
+        self.start, self._rounds = float(np.log(rate / (1 - rate))), 0
         self._rows: list[Any] = [
             xgboost.QuantileDMatrix(train.features, train.y, weight=train.weights, nthread=threads)
         ]
@@ -82,22 +86,18 @@ class _Boosting:
     def test_scores(self) -> np.ndarray:
         return self.booster.predict(self._rows[1], output_margin=True).astype(np.float64)
 
-    def trees(self) -> Trees:
-        model = json.loads(self.booster.save_raw("json"))["learner"]["gradient_booster"]["model"]
-        trees = model["trees"]
-        left, right, column, gaps_left, value = (
-            np.concatenate([tree[name] for tree in trees])
-            for name in (
-                "left_children",
-                "right_children",
-                "split_indices",
-                "default_left",
-                "split_conditions",  # a leaf's is its value
-            )
-        )
-        sizes = [len(tree["left_children"]) for tree in trees]
-        started = value + self._start * (np.arange(len(value)) < sizes[0])
-        return _joined(sizes, self._depth, 2 * column + 1 - gaps_left, value, left, right, started)
+
+def _trees(booster: Any, start: float, depth: int) -> Trees:
+    """The first tree's leaves also hold the log-odds at which boosting started."""
+    trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
+    # A leaf's condition is its value.
+    names = ("left_children", "right_children", "split_indices", "default_left", "split_conditions")
+    left, right, column, gaps_left, value = (
+        np.concatenate([tree[name] for tree in trees]) for name in names
+    )
+    sizes = [len(tree["left_children"]) for tree in trees]
+    started = value + start * (np.arange(len(value)) < sizes[0])
+    return _joined(sizes, depth, 2 * column + 1 - gaps_left, value, left, right, started)
 
 
 def fit_forest(data: Dataset, seed: int) -> Part:

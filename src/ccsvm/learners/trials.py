@@ -6,57 +6,61 @@ from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecut
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from sklearn.utils import check_random_state
 
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
+from ccsvm.data.folds import Seed
 from ccsvm.model.parts.part import Part
 from ccsvm.svm.solver.threads import allowed_threads, limit_threads, one_blas_thread
 
-Folds = list[tuple[np.ndarray, np.ndarray]]
-Halves = list[tuple[Dataset, Dataset]]  # each fold's training and test rows, encoded
+Pairs = list[tuple[Dataset, Dataset]]  # each fold's training and test rows, encoded
 Result = TypeVar("Result")
 
-_ENOUGH_RARE_ROWS, _ENOUGH_ROWS = 1000, 100_000
 _SECONDS_PER_REPORT = 0.2
 
 
 class Trial(NamedTuple):
-    """The scores of the folds' test rows, and how to fit the same learner to all rows."""
+    """The scores of the folds' test rows, each fold's model, and how to fit one to all rows."""
 
     scores: np.ndarray
+    fold_scorer: Callable[[int], Part]
     refit: Callable[[Dataset], Part]
 
 
-def enough_folds(folds: Folds, y: np.ndarray) -> Folds:
-    """The last folds that hold out enough rows to choose and calibrate by."""
-    for count in range(1, len(folds)):
-        labels = y[held_out_rows(folds[-count:])]
-        rare = np.bincount(labels, minlength=2).min()
-        if rare >= _ENOUGH_RARE_ROWS or (
-            len(labels) >= _ENOUGH_ROWS and 5 * rare >= _ENOUGH_RARE_ROWS
-        ):
-            return folds[-count:]
-    return folds
-
-
-def held_out_rows(folds: Folds) -> np.ndarray:
-    return np.concatenate([test for _, test in folds])
-
-
-def trial_of(fit: Callable[[Dataset], Part], halves: Halves) -> Trial:
+def trial_of(fit: Callable[[Dataset], Part], pairs: Pairs) -> Trial:
     """The trial of a learner that takes nothing from the test rows."""
-    scores = []
-    for done, (train, test) in enumerate(halves):
-        progress.report(done / len(halves))
-        scores.append(fit(train)(test.features))
-    return Trial(np.concatenate(scores), fit)
+    scorers, scores = [], []
+    for done, (train, test) in enumerate(pairs):
+        progress.report(done / len(pairs))
+        scorers.append(fit(train))
+        scores.append(scorers[-1](test.features))
+    return Trial(np.concatenate(scores), scorers.__getitem__, fit)
 
 
-def log_loss(log_odds: np.ndarray, halves: Halves) -> float:
+def log_loss(log_odds: np.ndarray, pairs: Pairs) -> float:
     """The summed, weighted loss of the scores of the test rows."""
-    y = np.concatenate([test.y for _, test in halves])
-    weights = np.hstack([test.weights for _, test in halves])  # type: ignore[misc]
+    y = np.concatenate([test.y for _, test in pairs])
+    weights = np.concatenate([test.row_weights() for _, test in pairs])
     return float((weights * (np.logaddexp(0, log_odds) - y * log_odds)).sum())
+
+
+def class_sample(
+    data: Dataset, most: int, random: np.random.Generator, ratio: float = np.inf
+) -> tuple[Dataset, float]:
+    """Up to `most` rows of each class, and what to add to log-odds that are learnt from them.
+
+    A class is also cut to `ratio` times the other, though not below a third of `most`.
+    """
+    sides = [np.flatnonzero(data.y == label) for label in (0, 1)]
+    limit = int(np.clip(ratio * min(map(len, sides)), most // 3, most))
+    kept = [random.permutation(side)[:limit] for side in sides]
+    shift = np.log(len(sides[1]) / len(kept[1]) * len(kept[0]) / len(sides[0]))
+    return data.take(np.sort(np.concatenate(kept))), float(shift)
+
+
+def seed_of(random_state: Seed) -> int:
+    return int(check_random_state(random_state).randint(1 << 30))
 
 
 def side_by_side(jobs: Sequence[Callable[[], Result]]) -> list[Result]:

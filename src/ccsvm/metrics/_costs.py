@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ccsvm.costs import Costs, saved_share
 from ccsvm.errors import InputError
-from ccsvm.metrics._inputs import checked_costs, decisions, proportions
+from ccsvm.metrics._inputs import checked_costs, decisions, finite_numbers, proportions
 
 
 def cost_sensitive_error(
@@ -31,18 +32,21 @@ def savings(
     cost_fn: ArrayLike = 1.0,
     cost_fp: ArrayLike = 1.0,
     pos_label: Any = None,
+    *,
+    cost_tp: ArrayLike = 0.0,
+    cost_tn: ArrayLike = 0.0,
 ) -> float:
     """The share of cost saved over the cheaper of flagging every row and flagging none.
 
-    1 is perfect and below 0 is worse than no model. NaN if that baseline costs nothing.
+    Below 0 is worse than no model. NaN if that baseline costs nothing.
     """
     positive, flagged = decisions(y_true, y_pred, pos_label)
-    cost, flag_all, flag_none = (
-        cost_sensitive_error(positive, choice, cost_fn, cost_fp)
-        for choice in (flagged, np.ones_like(flagged), np.zeros_like(flagged))
+    right = (finite_numbers(cost_tp, "cost_tp"), finite_numbers(cost_tn, "cost_tn"))
+    if_flagged, if_passed = Costs(*checked_costs(cost_fn, cost_fp, len(positive)), *right).paid(
+        positive
     )
-    baseline = min(flag_all, flag_none)
-    return 1 - cost / baseline if baseline else float("nan")
+    baseline = min(if_flagged.mean(), if_passed.mean())
+    return float(saved_share(np.where(flagged, if_flagged, if_passed).mean(), baseline))
 
 
 def probability_cost(prior: ArrayLike, cost_fn: ArrayLike = 1.0, cost_fp: ArrayLike = 1.0) -> Any:

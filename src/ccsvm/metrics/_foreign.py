@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 
-def own_metric(
+def call_metric(
     metric: Callable[..., Any], y_true: Any, score: Any, probability: Any, y_pred: Any
 ) -> float:
     """The name of a metric's second argument says what it takes, as in scikit-learn."""

@@ -1,12 +1,14 @@
 """Noticing that new rows are far from those that a model was trained on."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ccsvm.data.schema import Parsed, Unusable
 from ccsvm.model.parts.part import Part
 
 _BINS, _NAMED_CATEGORIES = 10, 20
@@ -14,7 +16,7 @@ _BINS, _NAMED_CATEGORIES = 10, 20
 _FAR = 0.25
 # ...and the gaps or the flags, when their share has moved by this factor and by this much.
 _FAR_FACTOR, _FAR_GAPS, _FAR_FLAGS = 1.5, 0.1, 0.02
-_STANDARD_ERRORS = 4.0
+_STANDARD_ERRORS, _FEWEST_ROWS = 4.0, 3
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Histogram(Part, tag="histogram"):
     """
 
     name: str
-    bins: Any
+    bins: np.ndarray | list[str]
     counts: np.ndarray
 
     def __call__(self, X: pd.DataFrame) -> np.ndarray:
@@ -58,9 +60,11 @@ class Histogram(Part, tag="histogram"):
         if isinstance(self.bins, list):
             return repr(self.bins[index]) if index < len(self.bins) else "rare or new"
         low, high = np.concatenate([[-np.inf], self.bins, [np.inf]])[index : index + 2]
-        bounds = [f"above {low:.6g}"] * (index > 0) + [f"at most {high:.6g}"] * (
-            index < len(self.bins)
-        )
+        bounds = [
+            f"{side} {at:.6g}"
+            for side, at in (("above", low), ("at most", high))
+            if abs(at) < np.inf
+        ]
         return " and ".join(bounds)
 
 
@@ -69,7 +73,7 @@ def histograms(features: pd.DataFrame) -> list[Histogram]:
     for name, column in features.items():
         if hasattr(column, "cat"):
             counts = column.value_counts().head(_NAMED_CATEGORIES)
-            bins: Any = counts.index[counts > 0].tolist()
+            bins: np.ndarray | list[str] = counts.index[counts > 0].tolist()
         else:
             values = column.dropna().to_numpy()
             shares = np.arange(1, _BINS + 1) / _BINS
@@ -78,10 +82,37 @@ def histograms(features: pd.DataFrame) -> list[Histogram]:
     return fitted
 
 
-def flags_moved(promised: float, held_out: int, share: float, rows: int) -> str | None:
-    if not has_moved(promised, held_out, share, rows, _FAR_FLAGS):
-        return None
-    return f"{share:.1%} of the rows are flagged, against {promised:.1%} expected from training"
+class Watch:
+    """Counts what a model meets in new rows, which may come in several chunks."""
+
+    def __init__(self, histograms: list[Histogram], promise: Mapping[str, Any] | None) -> None:
+        self._histograms, self._promise, self.rows, self._flags = histograms, promise, 0, 0
+        self._counts = [np.zeros_like(histogram.counts) for histogram in histograms]
+        self._unusable = Unusable()
+
+    def add(self, parsed: Parsed, flagged: np.ndarray) -> None:
+        self.rows, self._flags = self.rows + len(flagged), self._flags + int(flagged.sum())
+        self._unusable += parsed.unusable
+        if self.rows >= _FEWEST_ROWS:
+            for counts, histogram in zip(self._counts, self._histograms, strict=True):
+                counts += histogram(parsed.features)
+
+    def notes(self) -> list[str]:
+        return self._unusable.notes()
+
+    def drift(self, most: int | None = None) -> list[str]:
+        if self.rows < _FEWEST_ROWS:
+            return []
+        pairs = zip(self._histograms, self._counts, strict=True)
+        moves = [move for histogram, counts in pairs if (move := histogram.move(counts))]
+        if self._promise:
+            promised, share = self._promise["flagged_share"], self._flags / self.rows
+            if has_moved(promised, self._promise["rows"], share, self.rows, _FAR_FLAGS):
+                expected = f"against {promised:.1%} expected from training"
+                moves.insert(0, f"{share:.1%} of the rows are flagged, {expected}")
+        if most and len(moves) > most:
+            moves[most:] = [f"{len(moves) - most} more columns have moved"]
+        return moves
 
 
 def has_moved(before: float, old_rows: int, now: float, rows: int, least: float) -> bool:
@@ -93,7 +124,7 @@ def has_moved(before: float, old_rows: int, now: float, rows: int, least: float)
     return is_sure and abs(now - before) > least and odds[1] > _FAR_FACTOR * odds[0]
 
 
-def _count(column: pd.Series, bins: Any) -> np.ndarray:
+def _count(column: pd.Series, bins: np.ndarray | list[str]) -> np.ndarray:
     if isinstance(bins, list):
         place = {value: index for index, value in enumerate(bins)}
         known = [place.get(value, len(bins)) for value in column.cat.categories]

@@ -11,9 +11,9 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from ccsvm.data import Schema
-from ccsvm.decision.encoder import Encoding
+from ccsvm.data.schema import Schema
 from ccsvm.errors import InputError
+from ccsvm.model.format2 import encoding
 from ccsvm.model.model import Model
 from ccsvm.model.parts.basic import Ballot, Chain, Linear, Projection, Ranks, Stack
 from ccsvm.model.parts.decision import Calibration, Decision, Rule
@@ -30,7 +30,7 @@ def convert(about: dict[str, Any], fitted: bytes, check: Callable[[ZipFile], Non
         parts = _plain(json.loads(archive.read("schema.json")), archive)
     encoder, classifier = parts["encoder"], parts["classifier"]
     names = ("numbers_", "categories_", "values_", "median_", "offset_", "scale_", "scaling")
-    scorer = Chain([Encoding(*(encoder[name] for name in names)), _scorer(classifier)])
+    scorer = Chain([encoding(*(encoder[name] for name in names)), _scorer(classifier)])
     has_probabilities = classifier["class"] == "AutoCostSVC"
     sigmoid = Calibration(np.arange(2.0), np.arange(2.0)) if has_probabilities else None
     costs = {name: about[name] for name in ("cost_fn", "cost_fp") if about[name] is not None}

@@ -1,5 +1,6 @@
 """A fitted decision in the user's own terms: their columns, labels and costs."""
 
+import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -7,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ccsvm.data import Parsed, Schema
-from ccsvm.decision.costs import Costs
-from ccsvm.decision.goal import Goal
-from ccsvm.errors import InputError
-from ccsvm.model.drift import Histogram
+from ccsvm.costs import Costs
+from ccsvm.data.frames import frame_table, is_frame
+from ccsvm.data.schema import Parsed, Schema
+from ccsvm.errors import DataWarning, InputError
+from ccsvm.model.drift import Histogram, Watch
 from ccsvm.model.parts.decision import Decided, Decision
 
 
 @dataclass(frozen=True)
 class Model:
-    """What `ccsvm fit` saves. Its fields are part of the model format.
+    """What `ccsvm fit` and `ccsvm.save` write. Its fields are part of the model format.
 
     Attributes:
         method: its name in the config.
@@ -26,8 +27,10 @@ class Model:
         by_row: whether each row's own costs replace the threshold.
         goal: the fields of a `Goal`.
         target, group: the training file's columns of labels and of groups.
-        promise: the outcome on rows that were held out in training.
+        promise: the outcome to expect on new rows.
         histograms: of the training columns, to notice when new rows are far from them.
+        negatives: the labels that `negative` stands for.
+        labels: the negative and the positive label, if training had them with a type.
     """
 
     schema: Schema
@@ -42,23 +45,26 @@ class Model:
     group: str | None = None
     promise: dict[str, Any] | None = None
     histograms: list[Histogram] = field(default_factory=list)
+    negatives: list[str] = field(default_factory=list)
+    labels: list[str | float] | None = None
 
-    def predict(self, frame: pd.DataFrame) -> np.ndarray:
+    def predict(self, frame: object) -> np.ndarray:
         """The label of each row, as `ccsvm predict` gives it for the same table."""
-        flagged = self.decide(self.schema.parse_frame(_checked(frame), self.by_row)).flagged
-        return self.classes_[flagged.astype(np.intp)]
+        parsed = self.parse(frame, self.by_row)
+        return self.classes_[self.watched(parsed, self.row_costs(parsed)).flagged.astype(np.intp)]
 
-    def predict_proba(self, frame: pd.DataFrame) -> np.ndarray:
+    def predict_proba(self, frame: object) -> np.ndarray:
         """The probabilities of `classes_`. The second column is the command's `score`."""
         if self.decision.calibration is None:
             raise InputError(f"this {self.method} model of format 1 has no probabilities; refit it")
-        parsed = self.schema.parse_frame(_checked(frame), costs=False)
-        probability = self.decision(parsed.features).probability
+        probability = self.watched(self.parse(frame, costs=False), flags=False).probability
         return np.column_stack([1 - probability, probability])
 
     @cached_property
     def classes_(self) -> np.ndarray:
         """The negative and the positive label, with the type that pandas would read them as."""
+        if self.labels:
+            return pd.Series(self.labels).to_numpy()
         labels = pd.Series([self.negative, self.positive], dtype=object)
         if set(labels.str.lower()) == {"true", "false"}:
             return (labels.str.lower() == "true").to_numpy(bool)
@@ -70,25 +76,21 @@ class Model:
         """The probability above which a row is flagged; None if its own costs decide."""
         return None if self.by_row else self.decision.rule.threshold
 
-    def decide(self, parsed: Parsed) -> Decided:
-        return self.decision(parsed.features, self.costs_of(parsed) if self.by_row else None)
+    def parse(self, frame: object, costs: bool) -> Parsed:
+        if isinstance(frame, np.ndarray) and frame.shape[1:] == (len(self.schema.columns),):
+            frame = pd.DataFrame(frame, columns=self.schema.features)
+        if not is_frame(frame):
+            raise InputError("the model finds its columns by name, so it needs a data frame")
+        return self.schema.parse(frame_table(frame), costs)
 
-    def costs_of(self, parsed: Parsed) -> Costs:
-        return {n: parsed.costs[c] if isinstance(c, str) else c for n, c in self.costs.items()}
+    def row_costs(self, parsed: Parsed) -> Costs | None:
+        return Costs.of(self.costs, parsed.costs) if self.by_row else None
 
-    def describe(self) -> list[str]:
-        """The goal and the rule, in sentences."""
-        rule, label = self.decision.rule, repr(self.positive)
-        if self.by_row:
-            gain = f"saves more than {rule.least_gain:,.4g}" if rule.least_gain else "costs less"
-            how = f"where that {gain} on average, given the row's probability and its own costs"
-        else:
-            scale = "score" if self.decision.calibration is None else "probability"
-            how = f"where its {scale} is above {rule.threshold:.4g}"
-        return [Goal(**self.goal).sentence(self.costs), f"The model predicts {label} {how}."]
-
-
-def _checked(frame: Any) -> pd.DataFrame:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError("the model finds its columns by name, so it needs a pandas data frame")
-    return frame
+    def watched(self, parsed: Parsed, costs: Costs | None = None, flags: bool = True) -> Decided:
+        """Decide, and warn as the command does. `flags` is whether the promise is about these."""
+        decided = self.decision(parsed.features, costs)
+        watch = Watch(self.histograms, self.promise if flags else None)
+        watch.add(parsed, decided.flagged)
+        if remarks := [*watch.notes(), *watch.drift(most=8)]:
+            warnings.warn("; ".join(remarks), DataWarning, stacklevel=3)
+        return decided

@@ -11,25 +11,33 @@ import os
 import pkgutil
 from dataclasses import fields
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import numpy as np
 
-from ccsvm.data import Schema
-from ccsvm.decision import encoder  # noqa: F401
+from ccsvm.data.schema import Schema
 from ccsvm.errors import InputError
-from ccsvm.files import atomic_path
-from ccsvm.model import format1, parts
+from ccsvm.files import atomic_path, is_model
+from ccsvm.model import format1, format2, parts
 from ccsvm.model.model import Model
 from ccsvm.model.parts.part import PARTS, Part
 
-FORMAT = 2
+FORMAT = 3
 _DESCRIPTION = "ccsvm-model.json"
 _MAX_BYTES = 4 * 10**9
 
 
-def save_model(model: Model, path: str | os.PathLike[str]) -> None:
+def save(model: object, path: str | os.PathLike[str]) -> None:
+    """Write a fitted `AutoCostClassifier` or `AutoCostSVC`, or a loaded model, as `fit` does."""
+    model = model.to_model() if hasattr(model, "to_model") else model
+    if not isinstance(model, Model):
+        raise InputError(
+            f"save takes AutoCostClassifier or AutoCostSVC, not {type(model).__name__}"
+        )
+    if Path(path).is_file() and Path(path).stat().st_size and not is_model(Path(path)):
+        raise InputError(f"{path} exists and is not a ccsvm model; choose another path")
     arrays: list[np.ndarray] = []
     plain = {field.name: getattr(model, field.name) for field in fields(model)}
     content = _packed(plain | {"schema": model.schema.to_json()}, arrays)
@@ -38,12 +46,12 @@ def save_model(model: Model, path: str | os.PathLike[str]) -> None:
         text = json.dumps(description, allow_nan=False)
         archive.writestr(ZipInfo(_DESCRIPTION), text, ZIP_DEFLATED)
         for number, array in enumerate(arrays):
-            with archive.open(ZipInfo(f"{number}.npy"), "w") as member:
+            with archive.open(ZipInfo(f"{number}.npy"), "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
 
 
 def load(path: str | os.PathLike[str]) -> Model:
-    """The model that `ccsvm fit` saved, with `predict` and `predict_proba` for data frames."""
+    """The model that `ccsvm fit` or `save` wrote, which predicts for data frames."""
     try:
         with ZipFile(path) as archive:
             return _read(archive)
@@ -118,6 +126,8 @@ def _unpacked(value: Any, archive: ZipFile) -> Any:
     items = {key: _unpacked(item, archive) for key, item in content.items()}
     if kind == "map":
         return items
+    if kind == "part:encoding":
+        return format2.encoding(**items)
     part = PARTS.get(kind.removeprefix("part:"))
     if part is None or items.keys() - {field.name for field in fields(part)}:  # type: ignore[arg-type]
         raise _UnknownPartError(kind)

@@ -1,11 +1,16 @@
 """A decision in plain sentences, which the report and the closing summary share."""
 
 import shlex
+from itertools import takewhile
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
+import yaml
 
-from ccsvm.decision.goal import LIMITS
+from ccsvm.decision.goal import LIMITS, trivial_rule
+from ccsvm.learners.methods import Method, is_saveable, load_methods, with_current_paths
+from ccsvm.paths import read_project_yaml
 from ccsvm.report.decisions import CLOSE, Decision
 from ccsvm.report.findings import cautions
 from ccsvm.report.wording import amount, listed, share, span
@@ -32,14 +37,11 @@ class KeyFigure(NamedTuple):
 
 class Advice:
     def __init__(self, decision: Decision) -> None:
-        self.decision, self.facts, self.outcome = decision, decision.facts, decision.outcome
+        self.decision, self.facts, self.outcome = decision, decision.facts, decision.promise
         self.winner = decision.results.labels[decision.winner]
 
     def _money(self, cost: float) -> str:
         return amount(cost, self.decision.baseline)
-
-    def _trivial_rule(self, outcome: Outcome) -> str:
-        return f"flagging {'every' if outcome.cost_flag_all < outcome.cost_flag_none else 'no'} row"
 
     @property
     def headline(self) -> str:
@@ -55,14 +57,12 @@ class Advice:
             lead = _LEADS[decision.measure].format(share(found.value))
             return f"{opening}{name} {lead} (95% interval {span(found, share)})."
         cost, baseline = self._money(found.value), self._money(decision.baseline)
-        rule = self._trivial_rule(outcome)
+        rule = trivial_rule(outcome.baseline_share)
         if decision.beats_no_model:
             saving = f"{share(outcome.savings.value)} (95% interval {span(outcome.savings, share)})"
             saves = f" That saves {saving}." if decision.baseline else ""
             against = f"against {baseline} for {rule}"
             return f"{opening}{name} costs least: {cost} per row, {against}.{saves}"
-        if decision.baseline_breaks_goal:
-            return f"{opening}{name} costs least: {cost} per row."
         which = "No method that meets the goal" if missing and not opening else "No method"
         return (
             f"{opening}{which} costs less than {rule}, at {baseline} per row. "
@@ -105,10 +105,10 @@ class Advice:
         found = getattr(outcome, self.decision.measure)
         when = f"In the latest period ({self.facts['periods'][-1]}), the best guide to the next,"
         if self.decision.has_costs:
-            baseline = self._money(min(outcome.cost_flag_all, outcome.cost_flag_none))
+            baseline, rule = self._money(outcome.baseline), trivial_rule(outcome.baseline_share)
             result = (
                 f"it costs {self._money(found.value)} per row (95% interval "
-                f"{span(found, self._money)}), against {baseline} for {self._trivial_rule(outcome)}"
+                f"{span(found, self._money)}), against {baseline} for {rule}"
             )
         else:
             result = f"{_MEASURES[self.decision.measure]} is {share(found.value)}"
@@ -117,17 +117,12 @@ class Advice:
     @property
     def warnings(self) -> list[str]:
         decision = self.decision
-        sentences = self._limit_warnings(self.outcome, "On held-out rows")
+        sentences = self._limit_warnings(decision.outcome, "On held-out rows")
         if decision.has_costs and decision.beats_no_model and self.outcome.savings.lower <= 0:
             sentences.append("The saving could be chance: its interval includes zero.")
-        if decision.baseline_breaks_goal:
-            every, none = map(
-                self._money, (self.outcome.cost_flag_all, self.outcome.cost_flag_none)
-            )
+        if not decision.has_skill:
             sentences.append(
-                f"The saving is measured against {self._trivial_rule(self.outcome)}, which the "
-                f"goal rules out. Flagging every row would cost {every} per row, and flagging "
-                f"none {none}."
+                "What the model has learnt could be chance, so expect no gain from it."
             )
         if len(decision.periods) > 1:
             latest = decision.periods[-1]
@@ -157,16 +152,19 @@ class Advice:
         labels = self.decision.results.labels
         close = [labels[m] for m, standing in self.decision.standings.items() if standing == CLOSE]
         if close:
-            return f"The lead of {self.winner} over {listed(close)} could be chance."
+            return (
+                f"The lead of {self.winner} over {listed(close)} could be chance, and the "
+                "figure above is less what picking the best of them adds."
+            )
         if len(labels) == 1 or self.decision.misses_goal(self.decision.winner):
             return ""
-        or_misses = " or misses the goal" * bool(self.decision.limits)
+        or_misses = " or misses the goal" if self.decision.limits else ""
         return f"Every other method is clearly worse{or_misses}."
 
     @property
     def validation(self) -> str:
         folds, repeats = self.facts["folds"], self.facts["repeats"]
-        again = f" This was done {repeats} times with new folds." * bool(repeats > 1)
+        again = f" This was done {repeats} times with new folds." if repeats > 1 else ""
         return {
             "folds": f"The rows were divided into {folds} folds, and each fold was judged "
             f"by a model trained on the others.{again}",
@@ -186,6 +184,28 @@ class Advice:
 
     @property
     def command(self) -> str:
-        arguments = list(self.facts["fit_arguments"])
-        words = ["ccsvm", "fit", *arguments, "--method", self.decision.winner]
-        return shlex.join(words) if arguments else ""
+        """Trains the winner as this experiment did, if a model file can hold it."""
+        results, name = self.decision.results, self.decision.winner
+        spec = with_current_paths(results.manifest["methods"][name])
+        method, words = Method(**spec), list(self.facts["fit_arguments"])
+        if not words or not is_saveable(method):
+            return ""
+        # Results of format 2 end their arguments with stand-ins for the settings below.
+        words = list(takewhile(lambda word: word not in ("--configfile", "--seed"), words))
+        words += ["--method", name, "--model", f"{self.decision.dataset}.ccsvm"]
+        usual = vars(load_methods().get(name, Method(name, name, "")))
+        defaults = read_project_yaml("config/config.yaml")["file_protocol"]
+        definition, protocol = _changes(spec, usual), results.config["file_protocol"]
+        settings = {
+            "definitions": definition and {name: definition},
+            "file_protocol": _changes(protocol, defaults),
+            "seed": results.config["seed"],
+        }
+        for key in filter(settings.get, settings):
+            flow = yaml.safe_dump(settings[key], default_flow_style=True, width=inf)
+            words += ["--config", f"{key}={flow.splitlines()[0]}"]
+        return shlex.join(["ccsvm", "fit", *words])
+
+
+def _changes(settings: dict[str, object], usual: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in settings.items() if value != usual.get(key)}

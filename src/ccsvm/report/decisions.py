@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ccsvm.decision.goal import LIMITS
+from ccsvm.decision.goal import LIMITS, Goal
 from ccsvm.report.results import HeldOut, Results, pooled
-from ccsvm.stats import ALPHA, Interval, Outcome, decision_outcome, holm
+from ccsvm.stats import ALPHA, Interval, Outcome, beats_chance, decision_outcome, holm
 
 BEST, CLOSE, WORSE, MISSES = "best", "too close to call", "clearly worse", "misses the goal"
 _ROUNDING = 1e-9
@@ -21,12 +21,13 @@ class Decision:
         self.facts: pd.Series = results.datasets.loc[dataset]
         self.has_costs = dataset in results.costed_sets
         self.limits = self.facts[list(LIMITS)].dropna().to_dict()
+        self.goal = Goal.stored(self.facts)
         self.measure, self._sign = self._objective()
         self.outcomes = {method: self._outcome(self.rows(method)) for method in results.methods}
         self.ranked = sorted(self.outcomes, key=self._shortfall)
         self.winner = self.ranked[0]
         self.outcome = self.outcomes[self.winner]
-        self.baseline = min(self.outcome.cost_flag_all, self.outcome.cost_flag_none)
+        self.baseline = self.outcome.baseline
 
     def rows(self, method: str) -> HeldOut:
         return pooled(self.results.held_out(self.dataset, method))
@@ -40,6 +41,7 @@ class Decision:
             cost_passed=rows.cost_passed,
             weights=rows.weight,
             groups=rows.group,
+            trivial_shares=self.goal.trivial_shares(np.average(rows.y_true, weights=rows.weight)),
             random_state=self.results.config["seed"],
         )
 
@@ -68,18 +70,22 @@ class Decision:
     def misses_goal(self, method: str) -> bool:
         return any(self.missed_limits(self.outcomes[method]).values())
 
-    @property
-    def beats_no_model(self) -> bool:
-        return self.outcome.cost_per_row.value < self.baseline - _ROUNDING * abs(self.baseline)
+    @cached_property
+    def promise(self) -> Outcome:
+        """The winner's outcome as it can be expected on new rows."""
+        outcome = self.outcome if self.facts["validation"] == "test" else self.outcome.widened()
+        rivals = [self.outcomes[m] for m in self.ranked[1:] if not self.misses_goal(m)]
+        return outcome.as_best_of([self.outcome, *rivals], self.measure, self._sign)
 
     @cached_property
-    def baseline_breaks_goal(self) -> bool:
-        """Whether the cheaper of flagging all and none is no option, as under a review budget."""
-        if not (self.has_costs and self.limits):
-            return False
+    def has_skill(self) -> bool:
         rows = self.rows(self.winner)
-        flagged = np.full(len(rows.row), self.outcome.cost_flag_all < self.outcome.cost_flag_none)
-        return bool(self.missed_limits(self._outcome(rows._replace(flagged=flagged))))
+        ranking = rows.flagged if np.isnan(rows.probability).any() else rows.probability
+        return beats_chance(rows.y_true, ranking, rows.weight, rows.group)
+
+    @property
+    def beats_no_model(self) -> bool:
+        return self.promise.cost_per_row.value < self.baseline - _ROUNDING * abs(self.baseline)
 
     @property
     def is_reweighted(self) -> bool:

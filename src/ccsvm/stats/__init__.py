@@ -3,7 +3,7 @@
 from ccsvm.stats._bands import Band, CostComparison, cheapest_ranges
 from ccsvm.stats._bootstrap import Fold, compare_costs
 from ccsvm.stats._estimates import ALPHA, Estimate, corrected_t_test, holm, share_estimate, t_test
-from ccsvm.stats._outcome import Interval, Outcome, decision_outcome
+from ccsvm.stats._outcome import Interval, Outcome, beats_chance, decision_outcome
 from ccsvm.stats._ranks import RankComparison, compare_ranks
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Interval",
     "Outcome",
     "RankComparison",
+    "beats_chance",
     "cheapest_ranges",
     "compare_costs",
     "compare_ranks",

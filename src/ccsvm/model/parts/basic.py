@@ -1,5 +1,6 @@
 """Linear maps, ranks, and the ways in which parts combine."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from ccsvm.svm.solver.threads import one_blas_thread
 class Chain(Part, tag="chain"):
     """Each step takes what the one before it gave."""
 
-    steps: list[Any]
+    steps: Sequence[Callable[[Any], Any]]
 
     def __call__(self, X: Any) -> Any:
         for step in self.steps:
@@ -25,7 +26,7 @@ class Chain(Part, tag="chain"):
 class Stack(Part, tag="stack"):
     """The members' results side by side, as the columns of one matrix."""
 
-    members: list[Any]
+    members: Sequence[Part]
 
     def __call__(self, X: Any) -> np.ndarray:
         return np.column_stack([member(X) for member in self.members])
@@ -41,6 +42,18 @@ class Linear(Part, tag="linear"):
     def __call__(self, X: np.ndarray) -> np.ndarray:
         # Unlike BLAS, einsum sums a row alike wherever it stands and on any number of threads.
         return np.einsum("ij,j->i", np.ascontiguousarray(X), self.weights) + self.offset
+
+
+@dataclass(frozen=True)
+class Scaled(Part, tag="scaled"):
+    """`(X - offsets) / scales`."""
+
+    offsets: np.ndarray
+    scales: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        scaled = np.subtract(X, self.offsets, order="C")
+        return np.divide(scaled, self.scales, out=scaled)
 
 
 @dataclass(frozen=True)

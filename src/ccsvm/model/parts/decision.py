@@ -1,11 +1,12 @@
 """A fitted decision as plain data: the method's score, its probability, and the rule on that."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from ccsvm.decision.costs import Costs, stakes
+from ccsvm.costs import Costs
 from ccsvm.errors import InputError
 from ccsvm.model.parts.part import Part
 
@@ -22,11 +23,11 @@ class Calibration(Part, tag="calibration"):
     log_odds: np.ndarray
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        log_odds = _extended(X, self.knots, self.log_odds)
+        log_odds = extended_line(X, self.knots, self.log_odds)
         return 1 / (1 + np.exp(-np.clip(log_odds, -_MOST_LOG_ODDS, _MOST_LOG_ODDS)))
 
     def score_at(self, log_odds: np.ndarray) -> np.ndarray:
-        return _extended(log_odds, self.log_odds, self.knots)
+        return extended_line(log_odds, self.log_odds, self.knots)
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Rule(Part, tag="rule"):
     least_gain: float = 0.0
 
     def __call__(self, X: np.ndarray, row_costs: Costs | None = None) -> np.ndarray:
-        return expected_gain(X, row_costs) > self.least_gain if row_costs else self.threshold < X
+        return row_costs.expected_gain(X) > self.least_gain if row_costs else self.threshold < X
 
 
 class Decided(NamedTuple):
@@ -51,20 +52,14 @@ class Decided(NamedTuple):
 class Decision(Part, tag="decision"):
     """Only models of format 1 lack a calibration; their rule is on the method's own score."""
 
-    scorer: Any
+    scorer: Part
     calibration: Calibration | None
     rule: Rule
 
-    def __call__(self, X: Any, row_costs: Costs | None = None) -> Decided:
+    def __call__(self, X: pd.DataFrame, row_costs: Costs | None = None) -> Decided:
         score = finite(self.scorer(X))
         probability = score if self.calibration is None else self.calibration(score)
         return Decided(score, probability, self.rule(probability, row_costs))
-
-
-def expected_gain(probability: np.ndarray, costs: Costs) -> np.ndarray:
-    """What flagging each row is expected to save over passing it."""
-    miss, alarm = stakes(costs)
-    return probability * miss - (1 - probability) * alarm
 
 
 def finite(scores: np.ndarray) -> np.ndarray:
@@ -73,6 +68,7 @@ def finite(scores: np.ndarray) -> np.ndarray:
     return scores
 
 
-def _extended(x: np.ndarray, known_x: np.ndarray, known_y: np.ndarray) -> np.ndarray:
+def extended_line(x: np.ndarray, known_x: np.ndarray, known_y: np.ndarray) -> np.ndarray:
+    """The line through the known points, which goes on beyond them at its mean slope."""
     beyond = x - np.clip(x, known_x[0], known_x[-1])
     return np.interp(x, known_x, known_y) + beyond * np.ptp(known_y) / np.ptp(known_x)

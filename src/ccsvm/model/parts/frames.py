@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ccsvm.model.parts.part import Part
 from ccsvm.svm.solver.threads import spread
@@ -18,12 +18,17 @@ RARE, GAP, FIRST_CODE = 0, 1, 2
 class Codes(Part, tag="codes"):
     """A frame as a matrix. `values` is None for a column of numbers, which keeps its gaps.
 
-    In a category, a gap is 1, the listed values count from 2, and any other value is 0.
+    In a category, a gap is 1, the listed values count from 2, and any other value is 0. `names`
+    picks the columns, if they are not all of the frame's.
     """
 
-    values: list[Any]
+    values: list[list[str] | None]
+    names: list[str] | None = None
 
-    def __call__(self, X: Any) -> np.ndarray:
+    def __call__(self, X: pd.DataFrame) -> np.ndarray:
+        X = X if self.names is None else X[self.names]
+        if all(values is None for values in self.values):
+            return X.to_numpy(np.float64)
         matrix = np.empty(X.shape, order="F")
         for out, (_, column), known in zip(matrix.T, X.items(), self._codes, strict=True):
             if known is None:
@@ -34,7 +39,7 @@ class Codes(Part, tag="codes"):
         return matrix
 
     @cached_property
-    def _codes(self) -> list[Any]:
+    def _codes(self) -> list[dict[str, int] | None]:
         return [
             None if values is None else {v: code for code, v in enumerate(values, FIRST_CODE)}
             for values in self.values
@@ -106,13 +111,21 @@ class Pick(Part, tag="pick"):
 
 @dataclass(frozen=True)
 class Matches(Part, tag="matches"):
-    """For each pair of a column and a code, 1 where the column holds that code, and else 0."""
+    """For each pair of a column and a code, 1 where the column holds that code, and else 0.
+
+    Two values share one indicator: if a code has an opposite other than -1, any third gives 0.5.
+    """
 
     columns: np.ndarray
     codes: np.ndarray
+    opposites: np.ndarray | None = None
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return (X[:, self.columns] == self.codes).astype(np.float64)
+        cells = X[:, self.columns]
+        matches = (cells == self.codes).astype(np.float64)
+        if self.opposites is not None:
+            matches[(cells != self.codes) & (cells != self.opposites) & (self.opposites >= 0)] = 0.5
+        return matches
 
 
 @dataclass(frozen=True)
@@ -131,7 +144,7 @@ class Filled(Part, tag="filled"):
 class InBlocks(Part, tag="in_blocks"):
     """A scorer, applied to so few rows of a matrix at a time that its work stays in the cache."""
 
-    scorer: Any
+    scorer: Part
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         scores, step = np.empty(len(X)), max(1024, _BLOCK_VALUES // X.shape[1])

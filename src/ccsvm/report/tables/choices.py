@@ -60,7 +60,8 @@ def methods_table(decision: Decision) -> ReportTable:
         f"The methods on {decision.facts['title']}",
         f"Each is judged on the same held-out rows, by the decisions that it would ship. "
         f"{_INTERVALS} A method is clearly worse if a paired bootstrap separates it from the best "
-        "at 5%, after Holm's correction. The best of several is a slightly optimistic figure.",
+        "at 5%, after Holm's correction. These figures are as measured, so the best is flattered "
+        "by being the best of several.",
         pd.DataFrame(records),
         ["Method", "Standing", *_cells(decision, decision.outcome)],
         rows,
@@ -76,7 +77,7 @@ def periods_table(decision: Decision) -> ReportTable | None:
         records.append({"period": period, **_record(decision, outcome)})
         cells = {"Period": period, **_cells(decision, outcome)}
         if decision.has_costs:
-            cells["Cost with no model"] = money(min(outcome.cost_flag_all, outcome.cost_flag_none))
+            cells["Cost with no model"] = money(outcome.baseline)
         rows.append(list(cells.values()))
     return ReportTable(
         f"{decision.results.labels[decision.winner]} in each period",
@@ -112,7 +113,7 @@ def winners_table(decisions: Sequence[Decision]) -> ReportTable | None:
         return None
     records, rows = [], []
     for decision in decisions:
-        winner, outcome = decision.winner, decision.outcome
+        winner, outcome = decision.winner, decision.promise
         standing = decision.standings[winner]
         about = {"dataset": decision.dataset, "method": winner, "standing": standing}
         records.append(about | _record(decision, outcome))

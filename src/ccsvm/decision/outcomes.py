@@ -1,0 +1,86 @@
+"""What a model's decisions came to on labelled rows, as JSON and in words."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ccsvm.data.dataset import Dataset
+from ccsvm.decision.goal import Goal, trivial_rule
+from ccsvm.model.model import Model
+from ccsvm.stats import Outcome, decision_outcome
+
+Figures = dict[str, Any]
+
+MEASURES = {
+    "flagged_share": "share flagged",
+    "recall": "recall",
+    "precision": "precision",
+    "gmean": "G-mean",
+    "cost_per_row": "cost per row",
+    "savings": "savings",
+}
+COUNTS = ("tp", "fp", "fn", "tn")
+
+
+def outcome_of(data: Dataset, flagged: np.ndarray, goal: Goal) -> Outcome:
+    if_flagged, if_passed = data.costs.paid(data.y) if data.costs else (None, None)
+    return decision_outcome(
+        data.y,
+        flagged,
+        cost_flagged=if_flagged,
+        cost_passed=if_passed,
+        weights=data.row_weights(goal.prevalence),
+        groups=data.groups,
+        trivial_shares=goal.trivial_shares(goal.prevalence or data.positive_share()),
+    )
+
+
+def figures_of(outcome: Outcome) -> Figures:
+    """Saved models hold these keys."""
+    plain = (*COUNTS, "cost_flag_all", "cost_flag_none", "baseline", "baseline_share")
+    estimates = {name: getattr(outcome, name) for name in MEASURES}
+    return {
+        "rows": sum(getattr(outcome, name) for name in COUNTS),
+        **{name: getattr(outcome, name) for name in plain},
+        **{name: estimate.value for name, estimate in estimates.items()},
+        "intervals": {name: [e.lower, e.upper] for name, e in estimates.items()},
+    }
+
+
+def measure_text(figures: Figures | None, name: str) -> str:
+    if figures is None or math.isnan(figures[name]):
+        return ""
+    value, (lower, upper) = figures[name], figures["intervals"][name]
+    size = max(abs(value), 1e-9)
+    form = f"{{:,.{max(0, 2 - math.floor(math.log10(size)))}f}}" if value else "{:.3g}"
+    show = (form if name == "cost_per_row" else "{:.1%}").format
+    return f"{show(value)} ({show(lower)} to {show(upper)})"
+
+
+def rule_sentences(model: Model) -> list[str]:
+    rule = model.decision.rule
+    if model.by_row:
+        gain = f"saves more than {rule.least_gain:,.4g}" if rule.least_gain else "costs less"
+        how = f"where that {gain} on average, given the row's probability and its own costs"
+    else:
+        scale = "score" if model.decision.calibration is None else "probability"
+        how = f"where its {scale} is above {rule.threshold:.4g}"
+    goal = Goal(**model.goal).sentence(model.costs)
+    return [goal, f"The model predicts {model.positive!r} {how}."]
+
+
+def promise_sentences(model: Model) -> list[str]:
+    if (promise := model.promise) is None:
+        return ["The model holds no figures from held-out rows, so it promises nothing."]
+    shown = {name: measure_text(promise, name) for name in MEASURES}
+    text = "On new rows, expect it to flag {flagged_share} and to catch {recall} of the positives"
+    if shown["cost_per_row"]:
+        text += ", at a cost of {cost_per_row} per row"
+    if shown["savings"]:
+        cheaper = float(promise["cost_flag_all"] < promise["cost_flag_none"])
+        text += ", which saves {savings} over " + trivial_rule(
+            promise.get("baseline_share", cheaper)
+        )
+    basis = f"Brackets hold 95% intervals, from {promise['rows']:,} rows held out in training."
+    return [f"{text.format(**shown)}. {basis}", *promise.get("remarks", [])]
