@@ -14,10 +14,9 @@ import pandas as pd
 from joblib import Parallel, delayed
 from sklearn.model_selection import StratifiedKFold
 
-from benchmarks.inputs import catalogued_table
+from benchmarks.inputs import catalogued_table, standardised
 from benchmarks.real_tables import small_sets
 from ccsvm import AutoCostSVC
-from ccsvm.decision.encoder import encode_training
 from ccsvm.learners import kernel_ensemble
 from ccsvm.metrics import gmean
 
@@ -62,9 +61,7 @@ def score(variant, table, task, folder):
     name, value = VARIANTS[variant]
     results = []
     for train, test in StratifiedKFold(shuffle=True, random_state=2).split(features, y):
-        encoding, _ = encode_training(features.iloc[train], None, "standard", gaps=False)
-        X = encoding(features)
-        X = TABLES[table](X, np.random.default_rng(0))
+        X = TABLES[table](standardised(features, train), np.random.default_rng(0))
         with patch(f"ccsvm.learners.kernel_ensemble.{name}", value):
             scores = AutoCostSVC().fit(X[train], y[train]).decision_function(X[test])
         results.append(gmean(y[test], scores > 0))

@@ -19,10 +19,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 from benchmarks import real_tables, rivals
-from benchmarks.inputs import catalogued_table
+from benchmarks.inputs import catalogued_table, standardised
 from benchmarks.real_tables import DEVELOPMENT, HELD_OUT, LARGE, small_sets
 from ccsvm import AutoCostClassifier, AutoCostSVC
-from ccsvm.decision.encoder import encode_training
 from ccsvm.learners import TunedBoosting, TunedLogistic
 from ccsvm.metrics import gmean
 from ccsvm.stats import t_test
@@ -90,24 +89,24 @@ def table_results(name, folder):
 
 def own_cost_results(train, test, probabilities):
     """empulse's scores are meant to be cut at one half, so it gets the better of two rules."""
-    learnt = train.features, train.y, train.costs
+    learnt = train.features, train.y, vars(train.costs)
     probabilities["auto"] = METHODS["auto"](*learnt)(test.features)
     rules = {method: [p.__gt__] for method, p in probabilities.items()}
     for kind in ("boost", "logit"):
         p = rivals.empulse(kind, *learnt)(test.features)
         rules[f"empulse {kind}"] = [p.__gt__, lambda _, p=p: p > 0.5]
     for method, flags in rules.items():
-        saved = max(savings(test.y, flag, **test.costs) for flag in flags)
+        saved = max(savings(test.y, flag, **vars(test.costs)) for flag in flags)
         yield {"table": OWN_COSTS, "method": method, "savings": saved}
 
 
 def small_results(task, folder):
     X, y = catalogued_table(task, folder / "uci")
     for train, test in folds(y, 5):
-        encoding, matrix = encode_training(X.iloc[train], y[train], "standard", gaps=False)
+        matrix = standardised(X, train)
         for method, model, old, new in (
             ("auto", AutoCostClassifier(), X.iloc[train], X.iloc[test]),
-            ("auto_svm", AutoCostSVC(), matrix, encoding(X.iloc[test])),
+            ("auto_svm", AutoCostSVC(), matrix[train], matrix[test]),
         ):
             scores = model.fit(old, y[train]).decision_function(new)
             auc, mean = roc_auc_score(y[test], scores), gmean(y[test], scores > 0)

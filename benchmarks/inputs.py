@@ -18,6 +18,8 @@ from sklearn.preprocessing import StandardScaler
 
 from ccsvm.benchmark.catalog import load_catalog
 from ccsvm.benchmark.loading import read_catalogued
+from ccsvm.data.dataset import Dataset
+from ccsvm.data.encoder import coded, with_indicators
 from ccsvm.paths import project_root
 
 BUNDLED = project_root() / "resources" / "data"
@@ -49,6 +51,12 @@ def catalogued_table(task, folder=BUNDLED):
     present = [str(path) for path in paths if path.exists()]
     rows, _ = read_catalogued(present, source.layout, source.tasks[task])
     return rows.features, rows.y.astype(int)
+
+
+def standardised(features, train):
+    """All rows as numbers, under an encoding that is learnt from these rows without labels."""
+    codes, data = coded(Dataset(features.iloc[train], np.zeros(len(train))))
+    return with_indicators(data, "standard", gaps=False)[0](codes(features))
 
 
 def real(name, C, seed):

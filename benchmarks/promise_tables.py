@@ -1,4 +1,4 @@
-"""Generated tables whose true probabilities are known, each with a trait that can break a promise."""
+"""Generated tables with known probabilities, each with a trait that can break a promise."""
 
 from typing import NamedTuple
 

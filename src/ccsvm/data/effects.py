@@ -14,6 +14,7 @@ from ccsvm.data.dataset import Dataset
 from ccsvm.model.parts.frames import Effect
 
 _FOLDS = 8  # of the groups; each takes its effects from the other seven
+_FOLD_SEED = 8128  # not 0, whose draws may also have generated the table
 _FEW_VALUES = 20  # whose order betrays next to nothing
 _VARIANCE_RANGE = (1e-3, 2.0)
 _LONGEST_STEP = 1.5
@@ -93,7 +94,7 @@ def _levels(values: np.ndarray) -> _Levels:
 def _tally(data: Dataset, levels: _Levels, *amounts: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each row's cell in a table of levels by folds, and each amount's sums in that table."""
     groups = np.arange(len(data)) if data.groups is None else data.groups
-    folds = np.random.default_rng(0).integers(_FOLDS, size=groups.max() + 1)[groups]
+    folds = np.random.default_rng(_FOLD_SEED).integers(_FOLDS, size=groups.max() + 1)[groups]
     cells, size = levels.of_rows * _FOLDS + folds, len(levels.values) * _FOLDS
     return cells, *(np.bincount(cells, amount, size).reshape(-1, _FOLDS) for amount in amounts)
 
