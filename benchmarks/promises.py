@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
+from scipy import stats
 
 from benchmarks.promise_tables import TABLES
 from ccsvm import limit_threads
@@ -101,7 +102,7 @@ def simulate(tables, methods, seeds, jobs=1):
 
 
 def faults(runs):
-    """The cells in which a mean is out of its range by more than two standard errors."""
+    """The cells in which a mean's 95% interval lies outside its range."""
     for (table, goal), cell in runs.groupby(["table", "goal"], sort=False):
         ranges = {"bias": (cell.bias, -MOST_BIAS, MOST_BIAS)}
         ranges["coverage"] = cell.covered, LEAST_COVERAGE, 1
@@ -116,7 +117,8 @@ def faults(runs):
             ranges["catches beyond the floor"] = spare, 0, 1
         for name, (values, least, most) in ranges.items():
             means = values.groupby(cell.seed).mean()  # methods share a seed's rows
-            if not least - 2 * means.sem() <= means.mean() <= most + 2 * means.sem():
+            error = stats.t.ppf(0.975, len(means) - 1) * means.sem()
+            if not least - error <= means.mean() <= most + error:
                 yield f"{table}, {goal}: {name} is {means.mean():.3f} ± {means.sem():.3f}"
 
 

@@ -15,7 +15,14 @@ def report(share_done: float) -> None:
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
-    token = _listener.set(listener)
+    """The listener hears shares that never fall."""
+    most = 0.0
+
+    def hear(share: float) -> None:
+        nonlocal most
+        listener(most := max(most, share))
+
+    token = _listener.set(hear)
     try:
         yield
     finally:

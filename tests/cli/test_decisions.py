@@ -231,19 +231,19 @@ def test_validation_by_time_tests_the_future_with_the_model_of_the_past(ship, tm
 
 
 def test_a_test_file_is_judged_as_evaluate_judges_it(ccsvm, ship, tmp_path):
-    rows = drifting(600)
+    rows = drifting(2000)
     options = ["--cost-fn", "amount", "--cost-fp", 5, "--cost-tp", 5, "--drop", "amount"]
-    shipped = ship(rows[:300], rows[300:], *options)
+    shipped = ship(rows[:1000], rows[1000:], *options)
     files = ["my table.csv", "--test", "new.csv", "--target", "y"]
     metrics, found = run(tmp_path, {"methods": ["auto"]}, *files, *options)
     assert found.row.tolist() == shipped.row.tolist()
     facts = json.loads(ccsvm("evaluate", tmp_path / "m", tmp_path / "new.csv", "--json").out)
-    y, flagged = rows.y[300:].to_numpy() == "yes", shipped.prediction.to_numpy() == "yes"
+    y, flagged = rows.y[1000:].to_numpy() == "yes", shipped.prediction.to_numpy() == "yes"
     counts = [
         np.sum(a & b) for a, b in ((y, flagged), (~y, flagged), (y, ~flagged), (~y, ~flagged))
     ]
     assert [facts[key] for key in ("tp", "fp", "fn", "tn")] == counts
-    paid = np.where(flagged, 5, y * rows.amount[300:]).mean()
+    paid = np.where(flagged, 5, y * rows.amount[1000:]).mean()
     assert [facts["cost_per_row"], metrics.cost_error.item()] == pytest.approx([paid] * 2)
     assert facts["cost_per_row"] > 2 * facts["promised"]["cost_per_row"]
     assert "more here than training promised" in facts["verdicts"][-1]

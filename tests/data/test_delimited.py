@@ -71,7 +71,7 @@ def test_resaved_forms_give_the_values_that_were_saved(form, claims, save, read)
     for name in task.data.features:
         assert task.data.features[name].tolist() == claims[name].tolist()
     assert task.data.y.tolist() == (claims.fraud == "yes").tolist()
-    assert (task.positive, task.negative) == ("yes", "no")
+    assert (task.labels.positive, task.labels.negative) == ("yes", "no")
 
 
 @pytest.mark.parametrize("form", ["title", "units", "empty rows", "repeated header", "totals"])
@@ -87,8 +87,6 @@ def test_every_skipped_line_is_reported(form, claims, save):
         ("C1,5,1,2,north,no", "line 8 has 6 fields"),
         ("C1,5,1,2,north,", "line 8 has 6 fields"),
         ('C1,5,1,north,"no', "line 8 has a quote that is not closed"),
-        ("C1,-inf,1,north,no", "'amount', '-inf' on line 8 is infinite"),
-        ("C1,1e400,1,north,no", "'1e400' on line 8 is infinite"),
     ],
 )
 def test_a_bad_line_is_named(line, message, claims, save, read):
@@ -207,3 +205,10 @@ def test_reading_stops_at_a_limit(claims, save, monkeypatch):
         read_table(path)
     with pytest.raises(InputError, match="20,001 columns are past the limit"):
         read_table(save(("1," * 20_000 + "1\n") * 2))
+
+
+@pytest.mark.parametrize("cell", ["-inf", "1e400"])
+def test_infinity_is_a_gap_with_a_note(cell, claims, read):
+    task = read(claims.assign(amount=[cell, *claims.amount[1:]]))
+    assert task.data.features.amount.isna().tolist() == [True] + [False] * 149
+    assert any(f"'{cell}' on line 2" in note for note in task.column_notes())

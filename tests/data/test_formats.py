@@ -126,7 +126,7 @@ def test_arff(save):
     np.testing.assert_array_equal(task.data.features["body mass"], [70.5, np.nan, 61])
     assert task.data.features.visits.tolist() == [1, 2.5, 4]
     assert task.data.features.ward.tolist() == ["1", "2", "3"]
-    assert (task.positive, task.data.y.tolist()) == ("not well", [1, 0, 0])
+    assert (task.labels.positive, task.data.y.tolist()) == ("not well", [1, 0, 0])
 
 
 def test_keel_follows_its_inputs_and_outputs(save):

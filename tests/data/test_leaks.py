@@ -61,6 +61,6 @@ def test_every_leak_is_named_until_it_is_dropped_or_allowed(claims, read):
     with pytest.raises(InputError, match=r"'left', the zeros of 'payout' .*--drop.*--allow"):
         read(frame)
     with pytest.raises(InputError, match=r": the zeros of 'payout' give .* a cost must be known"):
-        read(frame, drop=("left", "payout"), cost_tp="payout")
+        read(frame, drop=("left", "payout"), cost_fn=5, cost_fp=1, cost_tp="payout")
     task = read(frame, drop=("left",), allow=("Payout",))
     assert task.schema.features == ["amount", "days late", "region", "payout"]

@@ -89,7 +89,7 @@ def mixed(claims):
 def test_a_frame_gives_what_its_file_gives(format, mixed, read, tmp_path):
     path = tmp_path / ("a.xlsx" if format == "excel" else "a")
     getattr(mixed, f"to_{format}")(path, index=False)
-    task = read(path, cost_fn="price")
+    task = read(path, cost_fn="price", cost_fp=1)
     frame = getattr(pd, f"read_{format}")(path)
     expected = task.schema.parse(read_table(path))
     pd.testing.assert_frame_equal(expected.features, task.data.features)
@@ -129,7 +129,7 @@ def test_notes_add_up_over_chunks(claims, read, save, monkeypatch):
 
 
 def test_columns_are_matched_by_name_and_costs_only_when_needed(claims, read):
-    schema = read(claims, cost_fn="amount", drop=("amount",)).schema
+    schema = read(claims, cost_fn="amount", cost_fp=1, drop=("amount",)).schema
     frame = claims.drop(columns="amount").rename(columns={"days late": "Days_Late"})
     assert list(schema.parse(frame_table(frame), costs=False).features) == ["days late", "region"]
     with pytest.raises(InputError, match="the model needs 'amount'"):

@@ -37,7 +37,7 @@ def test_accents_match_in_either_unicode_form(claims, save, read):
 
 
 def test_groups_are_no_feature_and_costs_are(claims, save, read):
-    task = read(save(claims.assign(who=ROWS // 3)), group="who", cost_fn="amount")
+    task = read(save(claims.assign(who=ROWS // 3)), group="who", cost_fn="amount", cost_fp=1)
     assert list(task.data.features) == ["amount", "days late", "region"]
     assert (task.data.groups.reshape(-1, 3) == task.data.groups[::3, None]).all()
     assert len(set(task.data.groups)) == 50
@@ -48,7 +48,7 @@ def test_a_dropped_cost_is_still_read_and_a_gain_may_be_negative(claims, read):
     task = read(claims, cost_fn="Amount", cost_fp=2.0, cost_tp="days late", drop=("amount",))
     assert (task.schema.features, task.data.costs.cost_fp) == (["days late", "region"], 2)
     assert task.data.costs.cost_tp.tolist() == claims["days late"].tolist()
-    assert task.cost_columns == {"cost_fn": "amount", "cost_tp": "days late"}
+    assert task.costs == {"cost_fn": "amount", "cost_fp": 2, "cost_tp": "days late"}
 
 
 @pytest.mark.parametrize(
@@ -115,11 +115,11 @@ def test_numbers_or_the_file_order_the_rows(claims, read):
 def test_a_test_file_is_read_as_the_training_file_was(claims, read):
     claims["who"] = ROWS // 3
     test = claims[:30].assign(fraud=["yes"] * 25 + ["No"] * 5, who=[7, 99] * 15)[::-1]
-    task = read(claims, test=test, group="who", cost_fn="amount")
+    task = read(claims, test=test, group="who", cost_fn="amount", cost_fp=1)
     assert task.test.y.tolist() == [0] * 5 + [1] * 25
     assert task.test.features.values.tolist() == task.data.features[29::-1].values.tolist()
     assert task.test.costs.cost_fn.tolist() == test.amount.tolist()
     assert set(task.test.groups) & set(task.data.groups) == {task.data.groups[21]}
-    with pytest.raises(InputError, match="'maybe' on line 2 is neither of the labels"):
+    with pytest.raises(InputError, match="'maybe' on line 2 is none of the labels"):
         read(claims, test=test.assign(fraud="maybe"))
-    assert not read(claims, "region", test.assign(region="west"), positive="north").test.y.any()
+    assert not read(claims, "region", test.assign(region="south"), positive="north").test.y.any()

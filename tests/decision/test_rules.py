@@ -109,4 +109,6 @@ def test_limits_hold_on_new_rows_within_sampling_error(limit, share, measure, co
     reached = np.mean([measure(y_new, model.predict(X_new)) for model in models])
     # The held-out rows behind each limit: all, the 150 positives, or some 80 flagged ones.
     rows = 4 * {"max_flagged": 1500, "min_recall": 150, "min_precision": 80}[limit]
-    assert reached == pytest.approx(share, abs=3 * np.sqrt(share * (1 - share) / rows))
+    error = 3 * np.sqrt(share * (1 - share) / rows)
+    # The observed and the expected precision must both meet a floor, which errs on the safe side.
+    assert share - error < reached < share + error * (1.5 if limit == "min_precision" else 1)

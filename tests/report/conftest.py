@@ -15,6 +15,7 @@ from ccsvm.report.results import Results
 ROWS, FOLDS = 300, 3
 Y = (np.arange(ROWS) % 4 == 0).astype(np.int8)
 COSTS = (5, 1)
+METHOD = {"estimator": "ccsvm.WeightedSVC"}
 PARTS = ("extended", "ablation", "noise", "highdim", "highdim_scale", "published")
 
 
@@ -128,7 +129,7 @@ def write_results(folder, datasets, methods, effect, name="default", labels=None
             "paper": {"main": "default", **{part: part for part in PARTS}},
             **config,
         },
-        "methods": {m: {"label": (labels or {}).get(m, m), "estimator": "a.B"} for m in methods},
+        "methods": {m: {"name": m, "label": (labels or {}).get(m, m), **METHOD} for m in methods},
         "versions": {"python": "3"},
         "metrics_sha256": hashlib.sha256((folder / "metrics.csv").read_bytes()).hexdigest(),
     }

@@ -49,13 +49,15 @@ def test_the_winner_its_counts_cost_and_command(decide):
     advice = Advice(decision)
     assert advice.headline.startswith(
         f"good costs least: {cost:.3f} per row, against 0.750 for flagging every row. "
-        f"That saves {1 - cost / 0.75:.0%} (95% interval "
+        "On new rows, expect it to save "
     )
+    # The best of two close methods was a little lucky.
+    assert 0 < 1 - cost / 0.75 - advice.outcome.savings.value < 0.03
     assert f'catches {caught} of the 75 that are "yes" and misses {75 - caught}.' in advice.counts
     assert decision.standings == {"good": BEST, "near": CLOSE, "poor": WORSE}
     assert advice.rule.endswith('its probability of being "yes" is above 0.167.')
     assert shlex.split(advice.command)[:3] == ["ccsvm", "fit", "my claims.csv"]
-    assert advice.command.endswith("--method good")
+    assert "--method good --model claims.ccsvm" in advice.command
     assert advice.warnings == []
 
 
@@ -86,7 +88,8 @@ def test_a_method_that_misses_the_budget_loses_to_a_dearer_one_that_keeps_it(dec
     advice = Advice(decision)
     assert costs["frugal"] > 0.75  # the cost of flagging every row, which is no option here
     assert advice.headline.startswith("Of the methods that meet the goal, frugal costs least")
-    assert "against flagging every row, which the goal rules out" in advice.warnings[0]
+    at_random = 0.15 * 0.75 + 0.85 * 1.25
+    assert f"against {at_random + 1e-9:.2f} for flagging 15% of the rows at random" in advice.headline
 
 
 def test_a_winner_that_misses_the_floor_says_so(decide):

@@ -63,7 +63,9 @@ def test_a_users_file_in_format_2_gives_the_advice_that_it_gave(tmp_path):
     shutil.copytree(SAVED[1], tmp_path, dirs_exist_ok=True)
     write_tables_and_summary(tmp_path)
     summary = " ".join((tmp_path / "summary.txt").read_text("utf-8").split())
-    assert "CCS-SVM costs least: 16.5 per row, against 62.9 for flagging every row." in summary
+    cases = pd.read_parquet(tmp_path / "cases.parquet").query("dataset == 'claims'")
+    at_random = 0.3 * cases.cost_flagged.mean() + 0.7 * cases.cost_passed.mean()
+    assert f"CCS-SVM costs least: 16.5 per row, against {at_random:.1f} for flagging 30%" in summary
     assert 'flags 45. It catches 27 of the 32 that are "yes" and misses 5.' in summary
     assert "--max-flagged 0.3 --method ccs_svm" in summary
     assert (tmp_path / "tables/kappa.tex").exists()

@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ccsvm.costs import Costs
-from ccsvm.data.options import COLUMN_LISTS, table_options
-from ccsvm.decision.classifiers import TableClassifier
 from ccsvm.decision.decider import Decider
-from ccsvm.decision.goal import Goal, check_costs
+from ccsvm.decision.goal import Goal
 from ccsvm.decision.search import best_candidate
 from ccsvm.errors import InputError
 from ccsvm.learners.any_classifier import AnyClassifier
@@ -29,8 +26,8 @@ def make_decider(
     method = method.with_svm(protocol["svm"])
     *steps, estimator = build_steps(method, seed, {})
     folds, is_bare = protocol["threshold_folds"], not (steps or method.grid)
-    if isinstance(estimator, TableClassifier) and is_bare:
-        decider = _of_classifier(estimator, goal)
+    if hasattr(estimator, "as_method") and is_bare:
+        decider = estimator.as_method(goal)
     elif isinstance(estimator, Learner) and is_bare:
         decider = Decider(estimator, goal, cv=folds or Decider.cv, seed=seed)
     elif hasattr(estimator, "fit"):
@@ -57,20 +54,3 @@ def check_method(method: Method, protocol: Mapping[str, Any]) -> None:
         build_value({"object": method.objective}, 0)
     except (AttributeError, TypeError, ValueError) as error:
         raise InputError(f"method {method.name}: {error}") from error
-
-
-def _of_classifier(classifier: TableClassifier, goal: Goal) -> Decider:
-    """Each of its parameters either holds or is refused; the table has been read by now."""
-    options, decider = table_options(vars(classifier)), classifier.decider()
-    misplaced = [name for name in COLUMN_LISTS if name != "drop" and getattr(options, name)]
-    misplaced += [name for name, cost in options.costs.items() if isinstance(cost, str)]
-    if misplaced or classifier.pos_label is not None:
-        name = misplaced[0] if misplaced else "pos_label (as `positive`)"
-        raise InputError(f"{name} says how to read a table, so set it on the data set")
-    check_costs(options.costs)
-    shares = {name: share for name, share in vars(goal).items() if share is not None}
-    for name, share in shares.items():
-        if getattr(decider.goal, name) not in (None, share):
-            raise InputError(f"the method and the data set differ in {name}; set it once")
-    goal = replace(decider.goal, **shares)
-    return replace(decider, goal=goal, costs=Costs.of(options.costs), drop=options.drop)

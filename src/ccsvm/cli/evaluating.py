@@ -91,10 +91,15 @@ def _verdicts(figures: Figures, promise: Figures | None, goal: Goal) -> list[str
         verdicts.append(
             f"The model costs more here than {trivial_rule(figures['baseline_share'])}."
         )
-    most = promise["intervals"]["cost_per_row"][1] if promise else np.inf
-    if promise and not np.isnan(promise["cost_per_row"]) and intervals["cost_per_row"][0] > most:
+    if promise and _rise(promise, figures, "cost_per_row") > 1:
         verdicts.append("The decisions cost clearly more here than training promised.")
     return verdicts
+
+
+def _rise(before: Figures, now: Figures, name: str) -> float:
+    """How far a measure has risen, in 95% margins of the difference."""
+    margins = before["intervals"][name][1] - before[name], now[name] - now["intervals"][name][0]
+    return float((now[name] - before[name]) / max(np.hypot(*margins), 1e-300))
 
 
 def _text(file: Path, model: Model, figures: Figures, promise: Figures | None) -> str:

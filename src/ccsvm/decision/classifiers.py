@@ -72,6 +72,22 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         check_scalar(self.cv, "cv", Integral, min_val=2)
         return Decider(self.learner(), Goal.within(vars(self)), cv=self.cv, seed=self.random_state)
 
+    def as_method(self, goal: Goal) -> Decider:
+        """For a config's data set, which is read by now. Each parameter holds or is refused."""
+        options, decider = table_options(vars(self)), self.decider()
+        misplaced = [name for name in COLUMN_LISTS if name != "drop" and getattr(options, name)]
+        misplaced += [name for name, cost in options.costs.items() if isinstance(cost, str)]
+        if misplaced or self.pos_label is not None:
+            name = misplaced[0] if misplaced else "pos_label (as `positive`)"
+            raise InputError(f"{name} says how to read a table, so set it on the data set")
+        check_costs(options.costs)
+        shares = {name: share for name, share in vars(goal).items() if share is not None}
+        for name, share in shares.items():
+            if getattr(decider.goal, name) not in (None, share):
+                raise InputError(f"the method and the data set differ in {name}; set it once")
+        goal = replace(decider.goal, **shares)
+        return replace(decider, goal=goal, costs=Costs.of(options.costs), drop=options.drop)
+
     def fit(
         self,
         X: Any,

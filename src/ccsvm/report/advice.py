@@ -14,7 +14,7 @@ from ccsvm.paths import read_project_yaml
 from ccsvm.report.decisions import CLOSE, Decision
 from ccsvm.report.findings import cautions
 from ccsvm.report.wording import amount, listed, share, span
-from ccsvm.stats import Outcome
+from ccsvm.stats import Interval, Outcome
 
 _MEASURES = {
     "gmean": "the G-mean",
@@ -46,7 +46,7 @@ class Advice:
     @property
     def headline(self) -> str:
         decision, outcome = self.decision, self.outcome
-        found = getattr(outcome, decision.measure)
+        found, expected = (getattr(each, decision.measure) for each in (decision.outcome, outcome))
         missing = sum(map(decision.misses_goal, decision.ranked))
         name, opening = self.winner, ""
         if missing == len(decision.ranked):
@@ -55,18 +55,18 @@ class Advice:
             name = f"Of the methods that meet the goal, {name}"
         if not decision.has_costs:
             lead = _LEADS[decision.measure].format(share(found.value))
-            return f"{opening}{name} {lead} (95% interval {span(found, share)})."
+            return f"{opening}{name} {lead}. On new rows, expect {_with_interval(expected)}."
         cost, baseline = self._money(found.value), self._money(decision.baseline)
         rule = trivial_rule(outcome.baseline_share)
         if decision.beats_no_model:
-            saving = f"{share(outcome.savings.value)} (95% interval {span(outcome.savings, share)})"
-            saves = f" That saves {saving}." if decision.baseline else ""
+            saving = f" On new rows, expect it to save {_with_interval(outcome.savings)}."
+            saves = saving if decision.baseline else ""
             against = f"against {baseline} for {rule}"
             return f"{opening}{name} costs least: {cost} per row, {against}.{saves}"
         which = "No method that meets the goal" if missing and not opening else "No method"
         return (
             f"{opening}{which} costs less than {rule}, at {baseline} per row. "
-            f"The nearest is {self.winner}, at {cost}."
+            f"The nearest is {self.winner}, at {self._money(expected.value)}."
         )
 
     @property
@@ -153,8 +153,8 @@ class Advice:
         close = [labels[m] for m, standing in self.decision.standings.items() if standing == CLOSE]
         if close:
             return (
-                f"The lead of {self.winner} over {listed(close)} could be chance, and the "
-                "figure above is less what picking the best of them adds."
+                f"The lead of {self.winner} over {listed(close)} could be chance, which the "
+                "figure for new rows allows for."
             )
         if len(labels) == 1 or self.decision.misses_goal(self.decision.winner):
             return ""
@@ -187,8 +187,8 @@ class Advice:
         """Trains the winner as this experiment did, if a model file can hold it."""
         results, name = self.decision.results, self.decision.winner
         spec = with_current_paths(results.manifest["methods"][name])
-        method, words = Method(**spec), list(self.facts["fit_arguments"])
-        if not words or not is_saveable(method):
+        words = list(self.facts["fit_arguments"])
+        if not words or not is_saveable(Method(**spec)):
             return ""
         # Results of format 2 end their arguments with stand-ins for the settings below.
         words = list(takewhile(lambda word: word not in ("--configfile", "--seed"), words))
@@ -205,6 +205,10 @@ class Advice:
             flow = yaml.safe_dump(settings[key], default_flow_style=True, width=inf)
             words += ["--config", f"{key}={flow.splitlines()[0]}"]
         return shlex.join(["ccsvm", "fit", *words])
+
+
+def _with_interval(found: Interval) -> str:
+    return f"{share(found.value)} (95% interval {span(found, share)})"
 
 
 def _changes(settings: dict[str, object], usual: dict[str, object]) -> dict[str, object]:
