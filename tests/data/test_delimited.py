@@ -52,6 +52,11 @@ RESAVED = {
     "empty rows": lambda f: with_line(f, 9, "\n  \n,,,,") + ",,,,\n\n",
     "repeated header": lambda f: with_line(f, 70, ",".join(f.columns)),
     "totals": lambda f: plain(f) + "Total,99999,12,,\n",
+    "closing line": lambda f: plain(f) + "(150 rows)\n",
+    "closing lines": lambda f: plain(f) + "\n\nSum in group 1: 4,602\n\nBy Ann, Bo, Cy\n",
+    "padded closing line": lambda f: plain(f) + "Source: head office,,,,\n",
+    "totals and closing line": lambda f: plain(f) + "Total,99999,12,,\nEnd of report\n",
+    "closing line after separators": lambda f: RESAVED["separator after data only"](f) + "End\n",
     "spaces in header": lambda f: plain(f.rename(columns=lambda name: f" {name} ")),
     "label spellings": lambda f: plain(f).replace("yes", " YES ", 3).replace(",no\n", ",No.\n", 4),
     "category spellings": lambda f: plain(f).replace("new town", "New\u00a0 Town", 5),
@@ -94,6 +99,34 @@ def test_every_skipped_line_is_reported(form, claims, save):
 def test_a_bad_line_is_named(line, message, claims, save, read):
     with pytest.raises(InputError, match=message):
         read(save(with_line(claims, 7, line)))
+
+
+@pytest.mark.parametrize("characters", [1000, *range(20, 50, 7)])
+def test_closing_text_is_skipped_with_a_note(characters, save, monkeypatch):
+    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", characters)
+    table = read_table(save("a,b\nred car,1\nbus,2\nvan,3\n\nSource: us\nAll rights reserved\n"))
+    assert table.cells["b"].to_pylist() == ["1", "2", "3"]
+    assert table.notes[-1] == "skipped 2 closing lines of text, from line 6"
+
+
+@pytest.mark.parametrize(
+    ("first", "end"),
+    [
+        ("claim", "C01"),
+        ("claim", "C0150,12.5,3"),
+        ("claim", "C0150,12.5\n\nSource: head office"),
+        ("claim", "\nSource: head office\nC0150,12.5,3,north,no"),
+        ("amount", "12"),
+        ("amount", "NA,C0150"),
+        ("region", "new to"),
+        ("region", "new town,C0150"),
+        ("remark", "rang twice and then wrote to the head off"),
+    ],
+)
+def test_a_cut_off_row_is_no_closing_text(first, end, claims, save):
+    frame = claims.assign(remark="rang twice about it") if first == "remark" else claims
+    with pytest.raises(InputError, match=r"line 15[23] has \d fields?, but the header has"):
+        read_table(save(frame.set_index(first).to_csv() + end))
 
 
 def test_line_numbers_count_breaks_inside_quotes(save):
@@ -174,6 +207,7 @@ def test_a_row_shifted_into_the_margin_is_refused(line, claims, save):
         (["x,pending,refused", "a,1,2", "b,3,4"], 3),
         ([",kg,(years)", "a,1,2", "b,3,4"], 2),
         (["partial,5,2", "partial,3,4", "total,6,"], 3),
+        (["partial,5,2", "partial,3,4", "not yet known,,"], 3),
         (["partial,5,2", "partial,3,4", "total,8,6"], 2),
     ],
 )

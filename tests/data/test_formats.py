@@ -1,8 +1,13 @@
+import bz2
+import gzip
 import io
+import lzma
 import os
 import sys
+import tarfile
 import zipfile
 from decimal import Decimal
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +18,8 @@ import pytest
 from scipy.io import arff
 from sklearn.datasets import dump_svmlight_file
 
-from ccsvm.data import TableOptions, read_table
-from ccsvm.data.formats import libsvm
+from ccsvm.data import TableOptions, limits, read_table
+from ccsvm.data.formats import libsvm, lines, packing
 from ccsvm.data.task import build_task
 from ccsvm.errors import InputError
 
@@ -113,9 +118,9 @@ def test_merged_cells_hold_for_each_row(claims, tmp_path, read):
     assert read(path).data.features.region.tolist() == claims.region.tolist()
 
 
-@pytest.mark.parametrize(("write", "name"), [("to_excel", "a.xlsx"), ("to_parquet", "a.parquet")])
-def test_a_cut_file_is_called_damaged(write, name, claims, tmp_path):
-    getattr(claims, write)(path := tmp_path / name)
+@pytest.mark.parametrize("write", ["to_excel", "to_parquet", "to_stata"])
+def test_a_cut_file_is_called_damaged(write, claims, tmp_path):
+    getattr(claims.drop(columns="days late"), write)(path := tmp_path / "a.xlsx")
     path.write_bytes(path.read_bytes()[:-300])
     with pytest.raises(InputError, match="damaged"):
         read_table(path)
@@ -244,22 +249,142 @@ def test_ods_reads_like_csv(claims, save, read, tmp_path):
     assert_same_task(path, save(claims), read)
 
 
-@pytest.mark.parametrize("suffix", ["gz", "bz2", "zst"])
-def test_a_compressed_file_reads_like_the_plain_one(suffix, claims, save, read, tmp_path):
-    with pa.output_stream(path := tmp_path / f"a.csv.{suffix}") as packed:
-        packed.write(save(claims).read_bytes())
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, each in files.items():
+            archive.writestr(name, each)
+    return content.getvalue()
+
+
+PACKED = {
+    **{
+        codec: lambda content, codec=codec: pa.compress(content, codec, asbytes=True)
+        for codec in ("gzip", "zstd", "lz4")
+    },
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+    "zip": lambda content: zipped({"rows": content}),
+    "gzip in zip": lambda content: zipped({"rows.gz": gzip.compress(content)}),
+}
+
+
+@pytest.mark.parametrize("form", PACKED)
+def test_a_packed_file_reads_like_the_plain_one_whatever_its_name(form, claims, save, read):
+    (path := save("", "a.csv")).write_bytes(PACKED[form](save(claims).read_bytes()))
     assert_same_task(path, save(claims), read)
     path.write_bytes(path.read_bytes()[:-40])
     with pytest.raises(InputError, match="cannot be read"):
         read(path)
 
 
-@pytest.mark.parametrize("write", ["to_csv", "to_parquet", "to_excel"])
-def test_standard_input(write, claims, save, read, monkeypatch):
-    getattr(claims, write)(content := io.BytesIO(), index=False)
+def test_a_plain_file_may_have_the_name_of_a_packed_one(claims, save, read):
+    assert_same_task(save(claims, "a.csv.gz"), save(claims), read)
+
+
+def test_an_archive_must_hold_one_table(claims, save, read, tmp_path):
+    rows, path = save(claims).read_bytes(), tmp_path / "a.zip"
+    others = {"data/": "", "__MACOSX/data/._a.csv": "\0", "README.txt": "Claims", "key.pdf": "%PDF"}
+    path.write_bytes(zipped({**others, "data/a.csv": rows}))
+    assert_same_task(path, save(claims), read)
+    assert read(path).notes == ("read 'data/a.csv', of the archive's 3 files",)
+    for content, message in [
+        (zipped({"train.csv": rows, "test.csv": rows}), "holds 'train.csv', 'test.csv'; unpack"),
+        (zipped({"data/": ""}), "holds no file"),
+        (reduce(lambda inner, _: gzip.compress(inner), range(4), rows), "packed over 3 times"),
+    ]:
+        path.write_bytes(content)
+        with pytest.raises(InputError, match=message):
+            read(path)
+
+
+@pytest.mark.parametrize("form", ["gzip", "xz", "zip"])
+def test_unpacking_stops_at_a_limit(form, claims, tmp_path, monkeypatch):
+    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 2000)
+    rows = pd.concat([claims] * 300).to_csv().encode() + b"\xff is never reached"
+    (path := tmp_path / "a").write_bytes(PACKED[form](rows))
+    with pytest.raises(InputError, match="more than 100 rows"):
+        read_table(path, max_rows=100)
+    monkeypatch.setattr(packing, "MAX_HELD_BYTES", 1000)
+    path.write_bytes(PACKED[form](claims.to_parquet()))
+    with pytest.raises(InputError, match=r"past the limit .* give the plain file"):
+        read_table(path)
+
+
+@pytest.mark.parametrize("wanted", [["fraud"], []])
+@pytest.mark.parametrize("rows", [3, 150])
+def test_a_sheet_that_describes_the_columns_is_passed_over(rows, wanted, claims, tmp_path):
+    about = pd.DataFrame({"column": ["amount", "fraud", "region", "Days_late"], "is": list("abcd")})
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        about.to_excel(book, sheet_name="About", index=False)
+        claims[:rows].to_excel(book, sheet_name="Rows", index=False)
+    assert read_table(path, wanted).cells["claim"].to_pylist() == claims.claim[:rows].tolist()
+
+
+def test_a_sheet_may_close_with_text(claims, save, read, tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        claims.to_excel(book, index=False, startcol=1)
+        book.sheets["Sheet1"]["A153"] = "Provisional"
+    assert_same_task(path, save(claims), read)
+    assert read(path).notes == ("skipped 1 closing row of text, from row 153",)
+
+
+@pytest.mark.parametrize("version", [114, 117, 118])
+def test_stata_has_labels_dates_and_gaps(version, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "_CHUNK_CELLS", 20)
+    frame = pd.DataFrame(
+        {
+            "mass": np.float32([0.1, 2, np.nan]),
+            "ward": [1, 2, 7],
+            "town": ["Köln", "", "Rome"],
+            "seen": pd.to_datetime(["2024-03-31", "1950-01-02", None]),
+        }
+    )
+    options = {"convert_dates": {"seen": "td"}, "value_labels": {"ward": {1: "east", 2: "west"}}}
+    frame.to_stata(path := tmp_path / "a", write_index=False, version=version, **options)
+    table = read_table(path)
+    assert (table.format, table.nominal, table.place(2)) == ("Stata", {"ward"}, "row 3")
+    assert table.cells.to_pydict() == {
+        "mass": [0.1, 2, None],
+        "ward": ["east", "west", "7"],
+        "town": ["Köln", "", "Rome"],
+        "seen": ["2024-03-31 00:00:00", "1950-01-02 00:00:00", None],
+    }
+
+
+@pytest.mark.parametrize("kind", ["sas7bdat", "xpt"])
+def test_sas_has_zeros_dates_and_gaps(kind, tmp_path):
+    table = read_table(packed := Path(__file__).parent / f"files/claims.{kind}.gz")
+    assert table.format == "SAS"
+    assert table.cells.to_pydict() == {
+        "amount": [1.125, None, 0],
+        "region": ["north", "Köln", "south"],
+        "filed": ["2024-03-31 00:00:00", "1960-01-01 00:00:00", None],
+        "fraud": [0, 1, 0],
+    }
+    (path := tmp_path / "cut").write_bytes(gzip.decompress(packed.read_bytes())[:-100])
+    with pytest.raises(InputError, match="SAS file is damaged"):
+        read_table(path)
+
+
+def test_other_binary_files_get_no_advice_about_encodings(claims, save, tmp_path):
+    claims.to_pickle(tmp_path / "a.pkl")
+    claims.to_feather(tmp_path / "a.feather")
+    with tarfile.open(tmp_path / "a.tgz", "w:gz") as archive:
+        archive.add(save(claims), "a.csv")
+    for name in ("a.pkl", "a.feather", "a.tgz"):
+        with pytest.raises(InputError, match=r"this is not text, .*; save the table as CSV$"):
+            read_table(tmp_path / name)
+
+
+@pytest.mark.parametrize("pack", [bytes, PACKED["gzip"], PACKED["xz"], PACKED["zip"]])
+@pytest.mark.parametrize("write", ["to_csv", "to_parquet", "to_excel", "to_stata"])
+def test_standard_input(write, pack, claims, save, read, monkeypatch):
+    claims = claims.rename(columns={"days late": "late"})
+    index = {"write_index" if write == "to_stata" else "index": False}
+    getattr(claims, write)(content := io.BytesIO(), **index)
     output, entrance = os.pipe()
     with os.fdopen(entrance, "wb") as pipe:
-        pipe.write(content.getvalue())
+        pipe.write(pack(content.getvalue()))
     with os.fdopen(output) as stdin:
         monkeypatch.setattr(sys, "stdin", stdin)
         assert_same_task(Path("-"), save(claims), read)

@@ -1,7 +1,9 @@
 """A reader per format. The content of a file decides which, whatever its name."""
 
+import codecs
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -13,7 +15,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ccsvm.data.formats import arff, delimited, libsvm, parquet, workbook
+from ccsvm.data.formats import arff, delimited, libsvm, packing, parquet, statistical, workbook
 from ccsvm.data.formats.lines import no_rows, split_lines, text_blocks
 from ccsvm.data.limits import MAX_CELLS, MAX_COLUMN_BYTES
 from ccsvm.data.table import Table
@@ -29,13 +31,17 @@ def read_chunks(
     """
     source, empty = "standard input" if str(path) == "-" else str(path), True
     marks: dict[str, frozenset[str]] = {}
+    notes: list[str] = []
     try:
-        with _opened(Path(path)) as stream:
-            for chunk in _chunks(source, stream, wanted, encoding):
+        with _opened(Path(path)) as file:
+            for chunk in _chunks(source, packing.unpacked(source, file, notes), wanted, encoding):
                 empty = False
+                chunk.notes.extend(note for note in notes if note not in chunk.notes)
                 yield replace(chunk, marks=marks)
     except OSError as error:
         raise InputError(f"{source}: cannot be read: {error.strerror or error}") from error
+    except packing.ERRORS as error:
+        raise InputError(f"{source}: cannot be read, since it is damaged: {error}") from error
     if empty:
         raise no_rows(source)
 
@@ -68,20 +74,25 @@ def _opened(path: Path) -> AbstractContextManager[Any]:
         return nullcontext(sys.stdin.buffer)
     if path.is_dir():
         raise InputError(f"{path}: this is a folder; give a file")
-    # Arrow unpacks a file by its suffix, but cannot open a pipe.
-    return io.BufferedReader(pa.input_stream(path)) if path.is_file() else path.open("rb")
+    return pa.OSFile(str(path)) if path.is_file() else path.open("rb")  # Arrow cannot open a pipe
 
 
 def _chunks(
-    source: str, stream: Any, wanted: Sequence[str], encoding: str | None
+    source: str, stream: io.BufferedReader, wanted: Sequence[str], encoding: str | None
 ) -> Iterator[Table]:
-    stream = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
-    signature = stream.peek(4)[:4]
-    if signature == parquet.SIGNATURE:
-        is_file = isinstance(stream.raw, pa.OSFile)
-        return parquet.read(source, stream.raw if is_file else pa.BufferReader(stream.read()))
-    if signature in workbook.SIGNATURES:
+    head = stream.peek()
+    if head.startswith(parquet.SIGNATURE):
+        return parquet.read(source, packing.seekable(source, stream))
+    if head.startswith(workbook.SIGNATURES):
         return workbook.read(source, stream, wanted)
+    if found := statistical.SIGNATURE.match(head):
+        file = io.BufferedReader(packing.seekable(source, stream))
+        return statistical.read(source, file, found.lastgroup, encoding)
+    if _is_binary(head) and encoding is None:
+        raise InputError(
+            f"{source}: this is not text, a workbook, or a Parquet, SAS or Stata file; "
+            "save the table as CSV"
+        )
     blocks = text_blocks(source, stream, encoding)
     first = next(blocks, "")
     content = (
@@ -93,3 +104,11 @@ def _chunks(
     if libsvm.recognises(start):
         return libsvm.read(source, split_lines(blocks))
     return delimited.read(source, blocks, wanted)
+
+
+def _is_binary(head: bytes) -> bool:
+    """Text has next to no control characters, apart from the zeros in UTF-16 and UTF-32."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return False
+    controls = set(re.findall(rb"[\x01-\x08\x0e-\x1f]", head))
+    return len(controls) > 8 or bytes(6) in head.partition(b"\n")[0]

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ccsvm.data.formats.closing import MOST_LINES, are_closing, could_be_text
 from ccsvm.data.formats.header import SAMPLE_RECORDS, Record, find_header
 from ccsvm.data.formats.lines import check_width, column_names, no_rows
 from ccsvm.data.numbers import lenient_values
@@ -34,11 +35,15 @@ class Grid:
     ) -> None:
         self._source, self._format, self._unit = source, format, unit
         self._notes: list[str] = []
+        # The complaint about each ragged line that may yet prove to be closing text.
+        self._ragged: dict[int, InputError] = {}
         sample = list(islice(filter(_has_content, records), SAMPLE_RECORDS))
         self._header, self._sample = self._split_at_header(sample, wanted)
         if not self._sample:
             raise no_rows(source)
         self.names, self.start = column_names(source, self._header), self._sample[0][0]
+        while len(self._sample) > 1 and could_be_text(self._sample[-1][1], len(self.names)):
+            self._sample.pop()
         # Rows may all differ alike from the header, as by a separator at their end. A single
         # longer row is ragged even if its last field is empty: its cells may have shifted.
         widths = {len(cells) for _, cells in self._sample}
@@ -69,7 +74,7 @@ class Grid:
         """The tables without the rows and columns that hold no data."""
         # A separator at the end of each line, or a sheet's margin, makes no column.
         margins = [name for index, name in enumerate(self.names) if self._is_margin(index)]
-        filled = filter(len, map(self._without_filler, tables))
+        filled = self._without_closing(filter(len, map(self._without_filler, tables)))
         for table in filter(len, self._without_totals(self._unshifted(filled, margins))):
             for name in margins:
                 for position in _filled_positions(table, name)[:1]:
@@ -103,10 +108,14 @@ class Grid:
             return cells
         surplus = "".join(cells[len(header) :] + header[len(cells) :])
         if len(cells) != self.width or surplus.strip():
-            raise InputError(
+            self._ragged[position] = InputError(
                 f"{self._source}: {self._unit} {position} has {counted(len(cells), 'field')}, "
                 f"but the header has {len(header)}"
             )
+            may_close = len(cells) != self.width and len(self._ragged) <= MOST_LINES
+            if not (may_close and could_be_text(cells, len(header))):
+                raise self._ragged[min(self._ragged)]
+            cells = [next(filter(str.strip, cells))]
         return (cells + [""] * len(header))[: len(header)]
 
     def note(self, note: str, position: int) -> None:
@@ -142,6 +151,36 @@ class Grid:
             self.note("skipped empty rows", table.positions[empty][0])
         return _keep(table, ~(empty | repeats))
 
+    def _without_closing(self, tables: Iterator[Table]) -> Iterator[Table]:
+        """Rows that could be text are held back, until a row follows them or the file ends."""
+        held, before = self.table_of([]), self._sample[0]
+        for table in tables:
+            if len(held):
+                cells = pa.concat_tables([held.cells, table.cells])
+                table = self.table(cells, np.concatenate([held.positions, table.positions]))
+            end = len(table)
+            while end > max(0, len(table) - MOST_LINES) and could_be_text(
+                _record(table, end - 1)[1], len(self.names)
+            ):
+                end -= 1
+            held = _keep(table, np.arange(len(table)) >= end)
+            if end:
+                before = _record(table, end - 1)
+                yield self._unragged(_keep(table, np.arange(len(table)) < end))
+        for row in range(len(held)):
+            position, _ = record = _record(held, row)
+            if are_closing(before, record, position in self._ragged, self._sample):
+                lines = counted(len(held) - row, f"closing {self._unit}")
+                self._notes.append(f"skipped {lines} of text, from {self._unit} {position}")
+                break
+            before = record
+            yield self._unragged(_keep(held, held.positions == position))
+
+    def _unragged(self, table: Table) -> Table:
+        if self._ragged and min(self._ragged) <= table.positions[-1]:
+            raise self._ragged[min(self._ragged)]
+        return table
+
     def _without_totals(self, tables: Iterator[Table]) -> Iterator[Table]:
         last = next(tables, None)
         if last is None:
@@ -169,6 +208,10 @@ def _are_totals(cells: list[str], earlier: list[list[str]]) -> bool:
         else all(column) and len(column) >= _FEWEST_ROWS_WITHOUT_GAP
         for cell, column in zip(cells, columns, strict=False)
     )
+
+
+def _record(table: Table, row: int) -> Record:
+    return table.positions[row], [column[row].as_py() for column in table.cells.columns]
 
 
 def _has_content(record: Record) -> bool:

@@ -33,8 +33,8 @@ def text_blocks(source: str, stream: BinaryIO, encoding: str | None) -> Iterator
             yield block if block.endswith("\n") else block + "\n"
     except UnicodeError as error:
         raise InputError(
-            f"{source}: this is not {encoding or 'UTF-8'} text, a workbook or Parquet; "
-            "if it is text, name its encoding, as in --encoding cp1252"
+            f"{source}: this is not {encoding or 'UTF-8'} text; "
+            "name its encoding, as in --encoding cp1252"
         ) from error
 
 

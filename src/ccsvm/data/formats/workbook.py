@@ -14,10 +14,10 @@ from python_calamine import (
 )
 
 from ccsvm.data.formats.grid import Grid
-from ccsvm.data.formats.header import Record
+from ccsvm.data.formats.header import SAMPLE_RECORDS, Record
 from ccsvm.data.formats.lines import batches
 from ccsvm.data.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, chunk_rows
-from ccsvm.data.table import Table
+from ccsvm.data.table import Table, spelling
 from ccsvm.data.text import listing, number_text
 from ccsvm.errors import InputError
 
@@ -52,7 +52,7 @@ def _visible_sheets(source: str, content: bytes) -> list[CalamineSheet]:
         sheets = [book.get_sheet_by_name(name, load_merged_cells=merged) for name in names]
     except CalamineError as error:
         raise InputError(
-            f"{source}: this is a damaged or protected workbook, or another archive ({error})"
+            f"{source}: this is a damaged or protected workbook, or another document ({error})"
         ) from error
     for sheet in sheets:
         if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_WORKBOOK_CELLS:
@@ -63,8 +63,15 @@ def _visible_sheets(source: str, content: bytes) -> list[CalamineSheet]:
 
 
 def _choose_sheet(source: str, sheets: list[CalamineSheet], wanted: Sequence[str]) -> CalamineSheet:
-    """The one sheet with the wanted columns; failing that the longest, to report on."""
-    matching = [sheet for sheet in sheets if wanted and _has_columns(source, sheet, wanted)]
+    """The one sheet of rows with the wanted columns; failing that the longest, to report on."""
+    tables = {s.name: table for s in sheets if (table := _first_rows(source, s, wanted))}
+    sheets = [
+        sheet
+        for sheet in sheets
+        if not any(_describes(sheet, table) for name, table in tables.items() if name != sheet.name)
+    ] or sheets
+    fitting = {name for name, table in tables.items() if wanted and all(map(table.find, wanted))}
+    matching = [sheet for sheet in sheets if sheet.name in fitting]
     if len(matching) > 1:
         raise InputError(
             f"{source}: the sheets {listing([sheet.name for sheet in matching])} all have "
@@ -73,10 +80,21 @@ def _choose_sheet(source: str, sheets: list[CalamineSheet], wanted: Sequence[str
     return max(matching or sheets, key=lambda sheet: sheet.height)
 
 
-def _has_columns(source: str, sheet: CalamineSheet, wanted: Sequence[str]) -> bool:
+def _first_rows(source: str, sheet: CalamineSheet, wanted: Sequence[str]) -> Table | None:
     with suppress(InputError):  # a sheet of remarks is no table
-        for chunk in _tables(source, sheet, wanted):
-            return all(chunk.find(name) for name in wanted)
+        return next(_tables(source, sheet, wanted), None)
+    return None
+
+
+def _describes(sheet: CalamineSheet, table: Table) -> bool:
+    """Whether a column of the sheet is mostly a list of the table's columns."""
+    names = set(map(spelling, table.names))
+    rows = sheet.to_python(nrows=len(names) + SAMPLE_RECORDS)
+    for column in zip(*rows, strict=True):
+        cells = [spelling(cell) for cell in column if isinstance(cell, str) and cell]
+        listed = len(names.intersection(cells))
+        if listed > 1 and 2 * listed >= len(cells):
+            return True
     return False
 
 
