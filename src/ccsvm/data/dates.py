@@ -1,79 +1,180 @@
-"""Recognising dates, and reading the column that orders rows in time."""
+"""How a column's dates are written: learnt from the training file, and replayed on others."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from ccsvm.data.notation import complete_values
-from ccsvm.data.numbers import read_numbers
-from ccsvm.data.table import Table
-from ccsvm.data.text import distinct_texts
-
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY, _YEAR = r"([0-2]?\d|3[01])", r"(1[89]|2\d)\d\d"
-_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?(\d\d)?)?"
-# With points, a short year needs two digits in each field, since 4.2.11 is a version.
-_DATE = re.compile(
-    rf"((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({_YEAR}[-/.]{_DAY}[-/.]{_DAY}|{_YEAR}-[01]\d"
-    rf"|{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_DAY}[-/]{_DAY}[-/]\d\d|[0-3]\d\.[01]\d\.\d\d"
-    rf"|{_YEAR}年\d\d?月(\d\d?日)?|{_DAY}(\.|st|nd|rd|th)?[ -]{_MONTH}[ -]\d{{2,4}}"
-    rf"|{_MONTH} ({_DAY}(st|nd|rd|th)?,? )?{_YEAR})(,?[ t]{_TIME})?"
+from ccsvm.data.date_spellings import (
+    LONG_YEARS,
+    NUMBER,
+    ORDERS,
+    SERIAL,
+    SHORT_YEARS,
+    read_day,
+    split_moments,
 )
-_YEAR_LAST = r"^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b"
-_YEAR_FIRST = r"^(\d{4})[年/.](\d\d?)[月/.](\d\d?)日?"
+from ccsvm.data.notation import complete_values
+from ccsvm.data.table import Table
+from ccsvm.data.text import MISSING, as_text, distinct_texts
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|日期")
+_DATE_WORDS = {"date", "datetime", "timestamp", "dt", "dob", "datum", "fecha", "日期"}
+_PERIOD_WORDS = {"day", "month", "period"}
+_GAPS = pa.array(sorted({*MISSING, *map(str.upper, MISSING), "NaN", "NaT"}))
+# From all over a column, following no period of its rows.
+_SAMPLE = np.random.default_rng(0).random(100)
+# With points or a month's name, the day comes first unless the column shows otherwise.
+_DAY_FIRST = re.compile(r"\d\. ?\d|\d\W*[a-z]{3}")
+_DAY_SECONDS = 86_400
 
 
-def is_date(key: str) -> bool:
-    return bool(_DATE.fullmatch(key))
+@dataclass(frozen=True)
+class Dates:
+    """Attributes:
+    order: "dmy", "mdy" or "ymd" for text, or "" if no cell needs one; a layout of digits, such
+        as "ddmmyyyy" or "mm.yyyy"; or "serial" for a spreadsheet's count of days.
+    """
+
+    order: str = ""
 
 
-def are_packed_dates(values: np.ndarray) -> bool:
-    """Whether all of these sorted numbers read as YYYYMMDD."""
-    if values[0] < 1900_00_00 or values[-1] > 2100_00_00:
-        return False
-    month, day = values // 100 % 100, values % 100
-    return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())
+def learn_dates(table: Table, name: str, asked: bool = False) -> Dates | None:
+    """How the column's dates are written, or None. `asked` means that the user expects dates."""
+    column = table.column(name)
+    is_float = pa.types.is_floating(column.type)
+    gaps = pc.is_null(column, nan_is_null=True) if is_float else pc.is_in(as_text(column), _GAPS)
+    rows = np.flatnonzero(~gaps.to_numpy(zero_copy_only=False))
+    if not len(rows):
+        return None
+    kinds = _kinds(name, asked)
+    sample = _split(column.take(rows[(_SAMPLE * len(rows)).astype(int)]))[0]
+    kinds = [orders for orders in kinds if _readable(sample, orders).any(axis=0).mean() >= 1 / 3]
+    if not kinds:
+        return None
+    texts, index, _ = _split(column.take(rows))
+    counts = np.bincount(index)
+    for orders in kinds:
+        days = _days(texts, orders)
+        if _are_dates(texts, counts, ~np.isnan(days).all(axis=0), orders, asked):
+            best = _best_orders(texts, counts, days, orders)
+            if not (unclear := _disputed(days[best])).any():
+                return Dates("" if len(best) == len(ORDERS) else orders[best[0]])
+            first, second = (orders[each][0] for each in best[:2])
+            field = {"d": "day", "m": "month", "y": "year"}
+            raise table.error(
+                f"in column {name!r}, {table.quote(name, rows[unclear[index].argmax()])} could "
+                f"start with the {field[first]} or with the {field[second]}; "
+                "write the dates as 2024-03-31"
+            )
+    return None
+
+
+def read_dates(table: Table, name: str, dates: Dates) -> np.ndarray:
+    """Seconds since 1970, or NaN. No cell's value depends on another cell."""
+    texts, index, seconds = _split(table.column(name))
+    return np.round(_days(texts, [dates.order])[0] * _DAY_SECONDS)[index] + seconds
 
 
 def holds_dates(table: Table, name: str) -> bool:
-    return bool(read_numbers(table.column(name)[:1000]).stray.mean() >= 0.5)
+    return _time_dates(table, name) is not None
 
 
 def read_times(table: Table, name: str) -> np.ndarray:
     """A number per row that rises with time: the column's own, or seconds since 1970."""
-    if not holds_dates(table, name):
+    if (dates := _time_dates(table, name)) is None:
         return complete_values(table, name, "a date or a number")[0]
-    distinct, index = distinct_texts(table.column(name))
-    texts = distinct.to_pandas().str.normalize("NFKC").str.strip().str.lower()
-    dated = texts.str.fullmatch(_DATE.pattern).to_numpy()
-    texts = _year_first(table, name, texts.where(dated, ""), index).str.upper()
-    moments = pd.to_datetime(texts, format="mixed", errors="coerce", utc=True)
-    if (absent := moments.isna().to_numpy()[index]).any():
+    times = read_dates(table, name, dates)
+    if (absent := np.isnan(times)).any():
         raise table.error(
             f"column {name!r} needs a date, such as 2024-03-31, or a number in every row, "
-            f"but has {table.quote(name, absent.argmax())}"
+            f"but has {table.quote(name, int(absent.argmax()))}"
         )
-    return (moments - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()[index]
+    return times
 
 
-def _year_first(table: Table, name: str, texts: pd.Series, index: np.ndarray) -> pd.Series:
-    texts = texts.str.replace(_YEAR_FIRST, r"\1-\2-\3", regex=True)
-    texts = texts.str.replace(r"^(\d{4})年(\d\d?)月$", r"\1-\2-1", regex=True)
-    fields = texts.str.extract(_YEAR_LAST)
-    first, second = fields[0].astype(float), fields[2].astype(float)
-    if first.isna().all():
-        return texts
-    month_first = (second > 12).any()
-    # Dates with points start with the day in every country that writes them.
-    day_first = (first > 12).any() or (not month_first and (fields[1].dropna() == ".").all())
-    unclear = ((first - second).abs() > 0).to_numpy()[index]
-    if day_first == month_first and unclear.any():
-        raise table.error(
-            f"in column {name!r}, {table.quote(name, unclear.argmax())} could start with the day "
-            "or with the month; write the dates as 2024-03-31"
-        )
-    texts = texts.str.replace(_YEAR_LAST, r"\4-\3-\1" if day_first else r"\4-\1-\3", regex=True)
-    # Short years run from 1969 to 2068, as in POSIX.
-    texts = texts.str.replace(r"^((69|[7-9]\d)-\d)", r"19\1", regex=True)
-    return texts.str.replace(r"^(\d\d-\d)", r"20\1", regex=True)
+def is_date(key: str) -> bool:
+    day = re.sub(r"[ t]\d\d?:\d\d.*", "", key)
+    return bool(_readable([day], ORDERS).any())
+
+
+def are_packed_dates(values: np.ndarray) -> bool:
+    """Whether all of these sorted numbers read as YYYYMMDD."""
+    return all(read_day(f"{value:.0f}", ["yyyymmdd"])[0] > -np.inf for value in values)
+
+
+def _time_dates(table: Table, name: str) -> Dates | None:
+    """Any count could pass for a spreadsheet's days, and orders the rows as it is."""
+    dates = learn_dates(table, name, asked=True)
+    return learn_dates(table, name) if dates == Dates(SERIAL) else dates
+
+
+def _kinds(name: str, asked: bool) -> list[Sequence[str]]:
+    """The sets of rival orders to try, those that fit by chance least often first."""
+    words = {word.lower() for word in _WORD.findall(name)}
+    if asked or (words & _DATE_WORDS and not words & {"to", "id"}):  # not "paid to date"
+        return [ORDERS, LONG_YEARS, SHORT_YEARS, [SERIAL]]
+    if "id" in words:
+        return [ORDERS]
+    return [ORDERS, LONG_YEARS, SHORT_YEARS] if words & _PERIOD_WORDS else [ORDERS, ["yyyymmdd"]]
+
+
+def _split(column: pa.Array) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The distinct days as text, each row's index among them, and its time of day in seconds."""
+    moments, rows = distinct_texts(column)
+    days, seconds = split_moments(moments)
+    distinct, index = distinct_texts(days)
+    return distinct.to_pylist(), index[rows], seconds[rows]
+
+
+def _days(texts: list[str], orders: Sequence[str]) -> np.ndarray:
+    """A row for each order."""
+    return np.array([read_day(text, orders) for text in texts], float).reshape(-1, len(orders)).T
+
+
+def _readable(texts: list[str], orders: Sequence[str]) -> np.ndarray:
+    return ~np.isnan(_days(texts, orders))
+
+
+def _are_dates(
+    texts: list[str], counts: np.ndarray, read: np.ndarray, orders: Sequence[str], asked: bool
+) -> bool:
+    # One word or number, such as "never" or 0, may fill many rows.
+    share = max(read.mean(), counts[read].sum() / counts.sum())
+    if orders == ORDERS:
+        return share >= (0.5 if asked else 0.8)
+    numbers = [text for text, fits in zip(texts, read, strict=True) if fits and NUMBER.match(text)]
+    if share < 0.95 or max(map(len, numbers), default=0) < 5:
+        return False
+    # A counter's last two digits pass for years, but run through them all on a few days.
+    heads, tails = {text[:-2] for text in numbers}, {text[-2:] for text in numbers}
+    return orders != SHORT_YEARS or len(tails) <= max(31, 2 * len(heads))
+
+
+def _best_orders(
+    texts: list[str], counts: np.ndarray, days: np.ndarray, orders: Sequence[str]
+) -> list[int]:
+    """The orders that the column gives no reason to rule out."""
+    read = ~np.isnan(days)
+    alone = (read * counts) @ ~read.T  # rows that one order reads and another does not
+    best = np.flatnonzero(~(10 * alone < alone.T).any(axis=1)).tolist()
+    # Days run through the whole month, whereas short years that are taken for days do not.
+    if (read[best] == read[best[0]]).all():
+        best = [each for each in best if _span_a_month(days[each, read[each]])] or best
+    unclear = np.flatnonzero(_disputed(days[best]))
+    is_usual = orders[best[0]] == "dmy" and read[best[0], unclear].all()
+    if len(unclear) and is_usual and all(_DAY_FIRST.search(texts[each]) for each in unclear):
+        return best[:1]
+    return best
+
+
+def _disputed(days: np.ndarray) -> np.ndarray:
+    return (days != days[0]).any(axis=0) & ~np.isnan(days).all(axis=0)
+
+
+def _span_a_month(days: np.ndarray) -> bool:
+    moments = days.astype(np.int64).astype("datetime64[D]")
+    return bool(np.ptp((moments - moments.astype("datetime64[M]")).astype(int)) >= 27)
