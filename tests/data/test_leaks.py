@@ -64,3 +64,31 @@ def test_every_leak_is_named_until_it_is_dropped_or_allowed(claims, read):
         read(frame, drop=("left", "payout"), cost_tp="payout")
     task = read(frame, drop=("left",), allow=("Payout",))
     assert task.schema.features == ["amount", "days late", "region", "payout"]
+
+
+CAUSES = {
+    "worn": 1.0 * Y * (ROWS % 4 == 0),
+    "burnt": pd.Categorical(np.where(Y & (ROWS % 4 == 1), "yes", "no")),
+    "refund": np.where(Y & (ROWS % 4 == 2), NOISE, np.nan),
+    "fine": np.where(Y & (ROWS % 4 == 3) & (ROWS > 100), NOISE, 0),  # five cases have no cause
+}
+
+
+@pytest.mark.parametrize("y", [Y, 1 - Y])
+def test_causes_that_together_give_the_label_away_are_all_named(y):
+    honest = {"noise": NOISE, "hint": 1.0 * (NOISE + Y > 2), "once": 1.0 * (ROWS == 2)}
+    assert find_leaks(CAUSES | honest, y, None) == dict.fromkeys(CAUSES, "values")
+
+
+def test_causes_of_part_of_a_class_or_of_few_groups_are_just_good_features():
+    some = {name: CAUSES[name] for name in ("worn", "burnt", "refund")}
+    assert not find_leaks(some, Y, None)
+    assert find_leaks(some | {"copy": 1.0 * Y}, Y, None) == {"copy": "values"}
+    assert not find_leaks(CAUSES, Y, ROWS % 20)
+    assert not find_leaks({f"word {row}": 1.0 * (row == ROWS) for row in ROWS}, Y, None)
+
+
+def test_causes_stop_training(claims, read):
+    causes = {f"mode {k}": (claims.fraud == "yes") * (claims.index % 3 == k) for k in range(3)}
+    with pytest.raises(InputError, match=r"'mode 0', .*'mode 1', .*'mode 2' give the label away"):
+        read(claims.assign(**causes))

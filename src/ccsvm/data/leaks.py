@@ -11,8 +11,12 @@ from ccsvm.classes import minority_label
 
 # The share of the smaller class's size that a column may get wrong, and still give the label away.
 _SLIPS = 0.02
+# The same for several columns together. Lists of causes tend to leave a few cases out.
+_JOINT_SLIPS = 0.05
 # How rarely a table of useless columns may be stopped.
 _CHANCE = 1e-6
+# How rarely a useless column may be counted among the causes.
+_CHANCE_OF_CAUSE = 0.01
 _FEW_VALUES = 20
 
 # The classes meet at one point of a continuous measurement. That is how a label follows from a
@@ -27,13 +31,49 @@ def find_leaks(columns: dict[str, Any], y: np.ndarray, groups: np.ndarray | None
         rows = np.unique(2 * groups.astype(np.int64) + y, return_index=True)[1]
     rare = y[rows] == minority_label(y[rows])
     bar = log(max(len(columns), 1) / _CHANCE)
-    leaks = {}
-    for name, values in columns.items():
-        for clue, log_chance in _clues(values[rows], rare):
+    kept, leaks = {name: values[rows] for name, values in columns.items()}, {}
+    for name, values in kept.items():
+        for clue, log_chance in _clues(values, rare):
             if -log_chance > bar:
                 leaks[name] = clue
                 break
+    for name in (*_causes(kept, rare, bar), *_causes(kept, ~rare, bar)):
+        leaks.setdefault(name, "values")
     return leaks
+
+
+def _causes(columns: dict[str, Any], members: np.ndarray, bar: float) -> list[str]:
+    """Columns that each mark a part of this class and little else, if together they mark it all."""
+    total, size = len(members), np.count_nonzero(members)
+    allowed, log_choices = _JOINT_SLIPS * min(size, total - size), log(max(len(columns), 1))
+    others = np.flatnonzero(~members)[:: 1 + (total - size) // 200]
+    names, marked = [], np.zeros(total, dtype=bool)
+    for name, values in columns.items() if len(others) else ():
+        rows = _unusual(values, others)
+        # A column that is enough alone would get every good feature named with it.
+        if rows is None or np.count_nonzero(rows != members) <= _SLIPS * min(size, total - size):
+            continue
+        count, hits = np.count_nonzero(rows), np.count_nonzero(rows & members)
+        is_pure = count - hits <= _SLIPS * hits
+        if is_pure and _log_chance(members, count, hits) + log_choices < log(_CHANCE_OF_CAUSE):
+            names.append(name)
+            marked |= rows
+    if len(names) < 2 or np.count_nonzero(marked != members) > allowed:
+        return []
+    chance = _log_chance(members, np.count_nonzero(marked), np.count_nonzero(marked & members))
+    return names if chance + (len(names) - 1) * log_choices < -bar else []
+
+
+def _unusual(values: Any, sample: np.ndarray) -> np.ndarray | None:
+    """The rows without the value that most of the sample has, if it has one. A gap is a value."""
+    cells = values.codes if isinstance(values, pd.Categorical) else values
+    ordered = np.sort(cells[sample])
+    usual = ordered[len(ordered) // 2]
+
+    def differ(cells: np.ndarray) -> np.ndarray:
+        return ~np.isnan(cells) if np.isnan(usual) else cells != usual
+
+    return differ(cells) if differ(ordered).mean() < 0.5 else None
 
 
 def _clues(values: Any, rare: np.ndarray) -> Iterator[tuple[str, float]]:
@@ -57,8 +97,7 @@ def _marks_rare_class(clue: str, rows: np.ndarray, rare: np.ndarray) -> Iterator
     for side in (rows, ~rows) if rows.any() else ():
         size, hits = np.count_nonzero(side), np.count_nonzero(side & rare)
         if 2 * hits >= rare.sum() and size - hits <= _SLIPS * hits:
-            ways = _log_ways(rare.sum(), hits) + _log_ways((~rare).sum(), size - hits)
-            yield clue, ways - _log_ways(len(rare), size)
+            yield clue, _log_chance(rare, size, hits)
 
 
 def _values_decide(codes: np.ndarray, rare: np.ndarray) -> Iterator[tuple[str, float]]:
@@ -96,6 +135,12 @@ def _nearly_right(errors: int, rare: np.ndarray, log_rules: float) -> Iterator[t
     """The chance is bounded by how many labellings some rule fits as well, among all."""
     if errors <= _SLIPS * (size := np.count_nonzero(rare)):
         yield "values", log_rules + _log_ways(len(rare), errors) - _log_ways(len(rare), size)
+
+
+def _log_chance(members: np.ndarray, size: Any, hits: Any) -> float:
+    """That of `size` rows drawn at random, `hits` are members."""
+    total, count = len(members), np.count_nonzero(members)
+    return _log_ways(count, hits) + _log_ways(total - count, size - hits) - _log_ways(total, size)
 
 
 def _log_ways(total: Any, chosen: Any) -> float:
