@@ -88,6 +88,11 @@ def test_causes_of_part_of_a_class_or_of_few_groups_are_just_good_features():
     assert not find_leaks({f"word {row}": 1.0 * (row == ROWS) for row in ROWS}, Y, None)
 
 
+def test_a_rare_class_that_lacks_every_symptom_is_no_leak():
+    symptoms = {f"s{k}": 1.0 * (1 - Y) * (ROWS % 3 == k) for k in range(3)}
+    assert not find_leaks(symptoms, Y, None)
+
+
 def test_causes_stop_training(claims, read):
     causes = {f"mode {k}": (claims.fraud == "yes") * (claims.index % 3 == k) for k in range(3)}
     with pytest.raises(InputError, match=r"'mode 0', .*'mode 1', .*'mode 2' give the label away"):

@@ -26,7 +26,7 @@ _DATE_WORDS = {"date", "datetime", "timestamp", "dt", "dob", "datum", "fecha", "
 _PERIOD_WORDS = {"day", "month", "period"}
 _GAPS = pa.array(sorted({*MISSING, *map(str.upper, MISSING), "NaN", "NaT"}))
 # From all over a column, following no period of its rows.
-_SAMPLE = np.random.default_rng(0).random(100)
+_SAMPLE = np.random.default_rng(0).random(50)
 # With points or a month's name, the day comes first unless the column shows otherwise.
 _DAY_FIRST = re.compile(r"\d\. ?\d|\d\W*[a-z]{3}")
 _DAY_SECONDS = 86_400

@@ -37,30 +37,29 @@ def find_leaks(columns: dict[str, Any], y: np.ndarray, groups: np.ndarray | None
             if -log_chance > bar:
                 leaks[name] = clue
                 break
-    for name in (*_causes(kept, rare, bar), *_causes(kept, ~rare, bar)):
+    for name in _causes(kept, rare, bar):
         leaks.setdefault(name, "values")
     return leaks
 
 
-def _causes(columns: dict[str, Any], members: np.ndarray, bar: float) -> list[str]:
-    """Columns that each mark a part of this class and little else, if together they mark it all."""
-    total, size = len(members), np.count_nonzero(members)
-    allowed, log_choices = _JOINT_SLIPS * min(size, total - size), log(max(len(columns), 1))
-    others = np.flatnonzero(~members)[:: 1 + (total - size) // 200]
-    names, marked = [], np.zeros(total, dtype=bool)
-    for name, values in columns.items() if len(others) else ():
-        rows = _unusual(values, others)
+def _causes(columns: dict[str, Any], rare: np.ndarray, bar: float) -> list[str]:
+    """Columns that each mark a part of the rare class and little else, if together they mark it."""
+    size, log_choices = np.count_nonzero(rare), log(max(len(columns), 1))
+    sample = np.flatnonzero(~rare)[:: 1 + len(rare) // 200]
+    names, marked = [], np.zeros_like(rare)
+    for name, values in columns.items() if len(sample) else ():
+        rows = _unusual(values, sample)
         # A column that is enough alone would get every good feature named with it.
-        if rows is None or np.count_nonzero(rows != members) <= _SLIPS * min(size, total - size):
+        if rows is None or np.count_nonzero(rows != rare) <= _SLIPS * size:
             continue
-        count, hits = np.count_nonzero(rows), np.count_nonzero(rows & members)
+        count, hits = np.count_nonzero(rows), np.count_nonzero(rows & rare)
         is_pure = count - hits <= _SLIPS * hits
-        if is_pure and _log_chance(members, count, hits) + log_choices < log(_CHANCE_OF_CAUSE):
+        if is_pure and _log_chance(rare, count, hits) + log_choices < log(_CHANCE_OF_CAUSE):
             names.append(name)
             marked |= rows
-    if len(names) < 2 or np.count_nonzero(marked != members) > allowed:
+    if len(names) < 2 or np.count_nonzero(marked != rare) > _JOINT_SLIPS * size:
         return []
-    chance = _log_chance(members, np.count_nonzero(marked), np.count_nonzero(marked & members))
+    chance = _log_chance(rare, np.count_nonzero(marked), np.count_nonzero(marked & rare))
     return names if chance + (len(names) - 1) * log_choices < -bar else []
 
 
@@ -137,9 +136,9 @@ def _nearly_right(errors: int, rare: np.ndarray, log_rules: float) -> Iterator[t
         yield "values", log_rules + _log_ways(len(rare), errors) - _log_ways(len(rare), size)
 
 
-def _log_chance(members: np.ndarray, size: Any, hits: Any) -> float:
-    """That of `size` rows drawn at random, `hits` are members."""
-    total, count = len(members), np.count_nonzero(members)
+def _log_chance(rare: np.ndarray, size: Any, hits: Any) -> float:
+    """That of `size` rows drawn at random, `hits` are of the rare class."""
+    total, count = len(rare), np.count_nonzero(rare)
     return _log_ways(count, hits) + _log_ways(total - count, size - hits) - _log_ways(total, size)
 
 
