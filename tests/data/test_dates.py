@@ -101,6 +101,7 @@ def test_plain_numbers_order_the_rows_as_they_are(numbers):
         ("version", [f"4.{row % 3 + 1}.1{row % 4}" for row in ROWS]),
         ("part", [f"{2000 + row}-{row % 9 + 1}" for row in ROWS]),
         ("size", [f"{row % 9 + 1}-{row % 9 + 10}" for row in ROWS]),
+        ("question", [f"Q{row % 4 + 1}.{row % 9 + 10}" for row in ROWS]),
         ("birthday", DAYS.strftime("%b %d")),
         ("remark", DAYS.strftime("rang on %Y-%m-%d")),
         ("date", ["", "NA", None]),

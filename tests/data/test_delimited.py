@@ -54,6 +54,8 @@ RESAVED = {
     "totals": lambda f: plain(f) + "Total,99999,12,,\n",
     "closing line": lambda f: plain(f) + "(150 rows)\n",
     "closing lines": lambda f: plain(f) + "\n\nSum in group 1: 4,602\n\nBy Ann, Bo, Cy\n",
+    "closing rule": lambda f: plain(f) + "-----\nEnd\n",
+    "Markdown fence": lambda f: "```csv\n" + plain(f) + "```\n",
     "padded closing line": lambda f: plain(f) + "Source: head office,,,,\n",
     "totals and closing line": lambda f: plain(f) + "Total,99999,12,,\nEnd of report\n",
     "closing line after separators": lambda f: RESAVED["separator after data only"](f) + "End\n",

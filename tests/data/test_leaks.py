@@ -89,7 +89,7 @@ def test_causes_of_part_of_a_class_or_of_few_groups_are_just_good_features():
 
 
 def test_a_rare_class_that_lacks_every_symptom_is_no_leak():
-    symptoms = {f"s{k}": 1.0 * (1 - Y) * (ROWS % 3 == k) for k in range(3)}
+    symptoms = {f"s{k}": 1.0 * (1 - Y) * (k == ROWS % 3) for k in range(3)}
     assert not find_leaks(symptoms, Y, None)
 
 

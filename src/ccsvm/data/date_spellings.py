@@ -89,8 +89,8 @@ def _readings(text: str) -> dict[str, float]:
     for order in {2: ("my", "ym"), 3: () if quarters else ORDERS}.get(len(fields), ()):
         field = dict(zip(order, fields, strict=True))
         year, month, day = field["y"], field["m"], field.get("d", "1")
-        # Beside a month alone, two digits could be a day.
-        lengths = (2, 4) if "d" in order or quarters else (4,)
+        # Beside a month alone, two digits could be a day, and Q1.12 numbers a question.
+        lengths = (2, 4) if "d" in order or (quarters and "." not in text) else (4,)
         if words in ([], [month]) and len(year) in lengths and len(day) <= 2:
             readings[order] = _day(
                 _year(year, 1800, 2999), _MONTHS.get(month) or int(month), int(day)
