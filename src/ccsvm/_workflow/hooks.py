@@ -16,9 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from ccsvm._workflow import console
-from ccsvm._workflow.lock import lock_folder
 from ccsvm._workflow.plan import Study
-from ccsvm._workflow.session import Session
+from ccsvm._workflow.session import Session, lock_folder
 from ccsvm._workflow.slurm import mend_status_checks
 from ccsvm._workflow.workers import stop_workers
 from ccsvm.errors import InputError
@@ -107,7 +106,7 @@ class _Execution:
         jobs = [job for job in workflow.dag.needrun_jobs() if self._is_ours(job.rule)]
         if not jobs:
             return
-        self._cleanup.callback(lock_folder(Path.cwd()).release)
+        lock_folder(Path.cwd(), self._cleanup)
         mend_status_checks(workflow.scheduler._executor)
         keep_one_timer(workflow.scheduler)
         paths = [normpath(path) for job in jobs for path in (*job.output, *job.log)]

@@ -1,14 +1,27 @@
 """The start and the end of a study's run: the lock, the early checks and the ledger."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from ccsvm._workflow.console import show_results
 from ccsvm._workflow.ledger import Ledger, remove_partial_files
 from ccsvm._workflow.plan import Study
 from ccsvm._workflow.workers import call_in_worker, prepare_workers
+from ccsvm.errors import InputError
+from ccsvm.locking import locked
 
 _FIRST_WORKERS = 2
+
+
+def lock_folder(folder: Path, held: ExitStack) -> None:
+    """One run at a time. Snakemake's own lock would stay after a kill."""
+    try:
+        held.enter_context(locked(folder / ".snakemake" / "ccsvm.lock", wait=False))
+    except TimeoutError:
+        raise InputError(
+            f"another run is working in {folder}; wait for it, or use another folder"
+        ) from None
 
 
 class Session:

@@ -11,7 +11,8 @@ from typing import Any
 
 import numba
 import numpy as np
-from filelock import FileLock
+
+from ccsvm.locking import locked
 
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _HELPER_OPTIONS: dict[str, Any] = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
@@ -68,4 +69,4 @@ def _read(module: str) -> tuple[bytes, list[str]]:
 
 
 def _lock(folder: str | None) -> AbstractContextManager[Any]:
-    return nullcontext() if folder is None else FileLock(Path(folder) / "compile.lock")
+    return nullcontext() if folder is None else locked(Path(folder) / "compile.lock")
