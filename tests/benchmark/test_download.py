@@ -1,5 +1,6 @@
 """Downloads from a loopback server that misbehaves as told."""
 
+import gzip
 import hashlib
 import io
 import threading
@@ -33,6 +34,8 @@ class Handler(BaseHTTPRequestHandler):
         if fault == "silence":
             return self.server.closing.wait()
         self.send_response(200)
+        if self.server.encoding:
+            self.send_header("Content-Encoding", self.server.encoding)
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write({"cut": content[:100], "wrong": content[::-1]}.get(fault, content))
@@ -45,7 +48,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.faults, server.requests = {}, [], []
+        server.files, server.faults, server.requests, server.encoding = {}, [], [], None
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.closing = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -138,6 +141,20 @@ def test_compressed_files_are_unpacked(server, fetch, in_zip):
     packed = compressed(content)
     server.files = {"/all.zip": zipped({"a.Z": packed})} if in_zip else {"/legacy/a.Z": packed}
     assert fetch(RawFile("a", hashlib.sha256(content).hexdigest(), packed=True)) == content
+
+
+@pytest.mark.parametrize(
+    ("name", "packed", "layers"),
+    [("a.gz", False, 0), ("a.gz", False, 1), ("a", ".gz", 0), ("a", ".gz", 1), ("a", False, 1)],
+)
+def test_a_gzip_encoding_may_be_the_files_own_or_the_servers(server, fetch, name, packed, layers):
+    archive = gzip.compress(GLASS)
+    wanted = archive if name == "a.gz" else GLASS
+    file = RawFile(name, hashlib.sha256(wanted).hexdigest(), packed)
+    served = archive if file.served_name == "a.gz" else GLASS
+    server.files[f"/mirror/glass/{file.served_name}"] = gzip.compress(served) if layers else served
+    server.encoding, server.faults = "gzip", ["wrong"]
+    assert fetch(file, mirror=f"{server.url}/mirror") == wanted
 
 
 def test_a_real_compressed_file(server, fetch, catalog, shared_data):

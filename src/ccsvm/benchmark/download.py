@@ -1,5 +1,6 @@
 """Getting a catalogued file from the bundled copy, a mirror or its publisher, verified."""
 
+import gzip
 import hashlib
 import io
 import subprocess
@@ -19,6 +20,7 @@ from ccsvm.files import atomic_path
 
 _BACKOFF_FACTOR = 1.5  # pauses of 0, 3, 6, 12, ... seconds
 _LONGEST_PAUSE = 300
+_GZIP_START = b"\x1f\x8b"
 _silent_hosts: set[str] = set()  # so that a firewall costs one timeout, and not one per file
 
 
@@ -78,9 +80,9 @@ def _fetch(address: str, download: Download) -> bytes:
     )
     while True:
         try:
-            response = requests.get(address, timeout=download.timeout)
-            response.raise_for_status()
-            return _verified(response.content, address, download.file)
+            with requests.get(address, timeout=download.timeout, stream=True) as response:
+                response.raise_for_status()
+                return _verified(_body(response, address), address, download.file)
         except (requests.RequestException, WrongContentError) as error:
             if not (policy.total and _may_pass(error)):
                 raise
@@ -89,6 +91,19 @@ def _fetch(address: str, download: Download) -> bytes:
                 policy.sleep(getattr(getattr(error, "response", None), "raw", None))
             except InvalidHeader:
                 policy.sleep()
+
+
+def _body(response: requests.Response, address: str) -> bytes:
+    """Some servers call a .gz file's own compression an encoding, which `requests` would undo."""
+    headers = response.raw.headers
+    if not (address.endswith(".gz") and headers.get("Content-Encoding") in ("gzip", "x-gzip")):
+        return response.content
+    del headers["Content-Encoding"]
+    try:
+        inner = gzip.decompress(response.content)
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise WrongContentError(f"damaged gzip ({error})") from error
+    return inner if inner.startswith(_GZIP_START) else response.content
 
 
 def _answers(address: str, timeout: float) -> bool:
