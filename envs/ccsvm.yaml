@@ -24,6 +24,6 @@ dependencies:
       - imbalanced-learn==0.14.2
       # conda-forge's build lags behind.
       - python-calamine==0.12.0
-      # The makers' own builds, which need no CUDA.
+      # The makers' own builds. The small one is safe here, where no other can be installed.
       - xgboost==3.2.0 ; sys_platform == 'darwin'
       - xgboost-cpu==3.2.0 ; sys_platform != 'darwin'

@@ -122,7 +122,8 @@ def test_conda_pip_and_package_requirements_agree():
 
     runtime = pins("requirements.txt")
     assert runtime.items() <= pins("requirements-dev.txt").items()
-    conda = re.findall(r"- ([\w-]+?)(?:-base)? ?=+(\S+)", (ROOT / "envs/ccsvm.yaml").read_text())
+    environment = (ROOT / "envs/ccsvm.yaml").read_text()
+    conda = re.findall(r"- ([\w-]+?)(?:-base|-cpu)? ?=+(\S+)", environment)
     assert set(conda) <= runtime.items()
     assert library_versions().keys() - {"llvmlite"} <= dict(conda).keys()  # numba fixes llvmlite
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

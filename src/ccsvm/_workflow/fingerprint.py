@@ -22,7 +22,7 @@ _NUMERICAL_LIBRARIES = {
     "scipy": "scipy",
     "sklearn": "scikit-learn",
 }
-_DISTRIBUTIONS = {**_NUMERICAL_LIBRARIES, "PIL": "pillow", "xgboost": "xgboost-cpu"}
+_DISTRIBUTIONS = {**_NUMERICAL_LIBRARIES, "PIL": "pillow"}
 # No result depends on theirs.
 _PLUMBING = {"click", "filelock", "joblib", "jsonschema", "threadpoolctl", "yaml"}
 

@@ -9,6 +9,7 @@ from sklearn.tree import ExtraTreeRegressor
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.encoder import fit_filled
+from ccsvm.errors import InputError
 from ccsvm.learners.trials import Halves, Trial, log_loss
 from ccsvm.model.parts.basic import Chain
 from ccsvm.model.parts.part import Part
@@ -56,12 +57,24 @@ def boosting_trial(halves: Halves, depth: int, seed: int) -> Trial:
     return Trial(scores, refit)
 
 
+def _import_xgboost() -> Any:
+    try:
+        import xgboost  # only these methods pay for its import
+    except ValueError as error:
+        if "OpenMP" not in str(error):
+            raise
+        raise InputError(
+            "XGBoost cannot load without OpenMP; install it with `brew install libomp` on macOS, "
+            "or the Visual C++ Redistributable on Windows"
+        ) from error
+    return xgboost
+
+
 class _Boosting:
     """Trees that start from the log-odds of all rows, which the first tree's leaves then hold."""
 
     def __init__(self, settings: dict[str, Any], train: Dataset, test: Any = None) -> None:
-        import xgboost  # only these methods pay for its import
-
+        xgboost = _import_xgboost()
         threads = min(allowed_threads(), 1 + train.features.size // _VALUES_PER_THREAD)
         rate = float(np.clip(np.average(train.y, weights=train.weights), 1e-6, 1 - 1e-6))
         self._start, self._depth, self._rounds = np.log(rate / (1 - rate)), settings["max_depth"], 0
