@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from ccsvm.cli import running
 from ccsvm.importing import import_object
 
 SCRIPT = """
@@ -30,3 +32,19 @@ def test_a_failed_import_names_what_is_missing(tmp_path, monkeypatch):
 
 def test_a_path_can_reach_into_a_class():
     assert import_object("collections.OrderedDict.fromkeys")("a") == {"a": None}
+
+
+def test_workers_need_no_signal_masks(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import signal; del signal.pthread_sigmask")
+    (tmp_path / "script.py").write_text(SCRIPT)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    printed = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
+    assert printed.split() == ["imported", "3.0"]
+
+
+def test_on_windows_the_command_waits_for_snakemakes_status(monkeypatch):
+    monkeypatch.setattr(running, "sys", SimpleNamespace(platform="win32", exit=sys.exit))
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.delattr("os.execv")
+    with pytest.raises(SystemExit, match="7"):
+        running.hand_over([sys.executable, "-c", "raise SystemExit(7)"])

@@ -56,13 +56,18 @@ def stop_workers() -> None:
 
 def _submit(worker: ProcessPoolExecutor, function: Any, *arguments: Any) -> Future[Any]:
     # A worker inherits the mask, so Ctrl-C gives no traceback from one that is still starting.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    _hold_interrupts(True)
     try:
         return worker.submit(function, *arguments)
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        _hold_interrupts(False)
         if _stopped.is_set():
             stop_workers()
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if hasattr(signal, "pthread_sigmask"):  # Windows has no signal masks
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, {signal.SIGINT})
 
 
 def _take() -> ProcessPoolExecutor:
@@ -81,7 +86,7 @@ def _new_worker() -> ProcessPoolExecutor:
 def _start() -> None:
     # On Ctrl-C the parent stops us, and so can tell that from a crash.
     signal.signal(signal.SIGINT, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+    _hold_interrupts(False)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # skips the last collection
     # First, since conda's build cannot be loaded once the system's OpenSSL or C++ library is.

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import signal
+import subprocess
 import sys
 from collections.abc import Sequence
 from itertools import takewhile
@@ -40,10 +42,17 @@ def run_workflow(
     config = run_config(files, task, methods, config, folder)
     workflow = ["--snakefile", project_root() / snakefile, "--directory", folder.absolute()]
     settings = ["--configfile", _write_config(config, folder)]
-    # Snakemake takes this process over, so that signals and the exit status are its own.
     # -P keeps a stray random.py in the user's folder from replacing the standard library's.
     command = [sys.executable, "-P", "-m", "ccsvm._workflow", *settings, *workflow, *extra]
-    os.execv(sys.executable, list(map(str, command)))
+    hand_over(list(map(str, command)))
+
+
+def hand_over(command: list[str]) -> None:
+    """The command takes this process over, so that signals and the exit status are its own."""
+    if sys.platform == "win32":  # where `execv` neither waits nor quotes
+        signal.signal(signal.SIGINT, lambda *_: None)
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
 
 
 def _snakemake_options(given: Sequence[str], cores: str | None) -> list[str]:
