@@ -7,12 +7,14 @@ LIBRARY = Path(workflow.basedir) / "src"
 if (LIBRARY / "ccsvm").is_dir():
     sys.path.insert(0, str(LIBRARY))
 
+from ccsvm._workflow.console import errors_as_one_line
 from ccsvm._workflow.experiments import plan_paper
-from ccsvm._workflow.hooks import errors_as_one_line
+from ccsvm._workflow.internals.reading import reading_of
 
 with errors_as_one_line():
-    STUDIES, NOTES = plan_paper(config, may_ask=workflow.is_main_process)
-if NOTES and workflow.is_main_process:
+    READING = reading_of(workflow)
+    STUDIES, NOTES = plan_paper(config, READING)
+if NOTES and not READING.is_job:
     atexit.register(print, *NOTES, sep="\n", file=sys.stderr)
 
 TARGETS = []

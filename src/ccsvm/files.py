@@ -2,10 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
+
+# Each is called with a finished file and its destination, just before it appears there.
+before_placing: list[Callable[[Path, Path], None]] = []
 
 
 @contextmanager
@@ -16,6 +19,8 @@ def atomic_path(destination: str | os.PathLike[str]) -> Iterator[Path]:
     partial = destination.with_name(f".partial-{uuid4().hex}{destination.suffix}")
     try:
         yield partial
+        for notify in before_placing:
+            notify(partial, destination)
         partial.replace(destination)
     finally:
         partial.unlink(missing_ok=True)

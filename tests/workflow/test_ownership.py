@@ -9,6 +9,16 @@ from ccsvm._workflow.ledger import Ledger, remove_partial_files
 from ccsvm.errors import InputError
 
 FORMAT_1 = Path(__file__).parents[1] / "report/saved/format-1"
+KILL_AFTER_ONE_TABLE = """
+import os, pathlib
+
+def replace(source, target, replace=pathlib.Path.replace):
+    replace(source, target)
+    if "tables" in target.parts and target.suffix == ".csv":
+        os.killpg(0, 9)
+
+pathlib.Path.replace = replace
+"""
 
 
 def put(folder, *names, text="mine"):
@@ -23,7 +33,7 @@ def contents(folder):
 
 def claim(folder, *names, inputs=()):
     ledger = Ledger(folder)
-    ledger.claim([f"{folder}/{name}" for name in names], inputs)
+    ledger.claim([folder / name for name in names], inputs)
     return ledger
 
 
@@ -98,3 +108,16 @@ def test_a_folder_of_format_1_is_ours_but_not_what_was_added_to_it(empty):
     empty.run("--force")
     assert empty.metrics() != before
     assert (empty.results / "expected-gmean.csv").exists()
+
+
+def test_a_killed_run_keeps_what_it_wrote_and_no_claim_on_the_rest(finished, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(KILL_AFTER_ONE_TABLE)
+    killing = ["env", f"PYTHONPATH={tmp_path}", "setsid", "--wait"]
+    finished.run(target="all", cores=1, prefix=killing, succeeds=False)
+    assert list((finished.results / "tables").rglob("*.csv"))
+    put(finished.results, "summary.txt")
+    refusal = finished.run(target="all", succeeds=False)
+    assert "would replace results/summary.txt, which" in refusal
+    assert (finished.results / "summary.txt").read_text() == "mine"
+    (finished.results / "summary.txt").unlink()
+    assert "Results:" in finished.run(target="tables")

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from snakemake.scheduling.job_scheduler import JobScheduler
 
-from ccsvm._workflow.hooks import keep_one_timer
+from ccsvm._workflow.internals.hooks import keep_one_timer
 
 
 def test_many_rounds_wake_the_scheduler_once():

@@ -1,3 +1,18 @@
+RESULT_FILES = {
+    "predictions": f"{RESULTS}/predictions.parquet",
+    "cases": f"{RESULTS}/cases.parquet",
+    "metrics": f"{RESULTS}/metrics.csv",
+    "fits": f"{RESULTS}/fits.parquet",
+    "datasets": f"{RESULTS}/datasets.parquet",
+    "confidences": f"{RESULTS}/confidences.parquet",
+    "manifest": f"{RESULTS}/manifest.json",
+}
+# Stored results of an earlier format have fewer files.
+SHOWN_FILES = {
+    name: file
+    for name, file in RESULT_FILES.items()
+    if not study.stored or (READING.base / file).exists()
+}
 # Snakemake recounts a waiting group's inputs after every job, which takes minutes in a large study.
 HAS_FEW_FITS = sum(1 for _ in study.training_jobs()) <= 500
 
@@ -7,13 +22,7 @@ rule aggregate:
     input:
         unpack(aggregate_input),
     output:
-        predictions=f"{RESULTS}/predictions.parquet",
-        cases=f"{RESULTS}/cases.parquet",
-        metrics=f"{RESULTS}/metrics.csv",
-        fits=f"{RESULTS}/fits.parquet",
-        datasets=f"{RESULTS}/datasets.parquet",
-        confidences=f"{RESULTS}/confidences.parquet",
-        manifest=f"{RESULTS}/manifest.json",
+        **RESULT_FILES,
     log:
         f"{LOGS}/aggregate.log",
     group:

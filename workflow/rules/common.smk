@@ -6,26 +6,32 @@ LIBRARY = Path(workflow.snakefile).absolute().parents[2] / "src"
 if (LIBRARY / "ccsvm").is_dir():
     sys.path.insert(0, str(LIBRARY))
 
+from ccsvm._workflow.console import errors_as_one_line
 from ccsvm._workflow.fingerprint import source_hash
-from ccsvm._workflow.hooks import attach, errors_as_one_line
+from ccsvm._workflow.internals.hooks import attach
+from ccsvm._workflow.internals.keeping import keep_files
+from ccsvm._workflow.internals.reading import reading_of
 from ccsvm._workflow.jobs import run_job
 from ccsvm._workflow.parsed import waiting_rows
-from ccsvm._workflow.plan import Study, load_study
+from ccsvm._workflow.plan import Study
 from ccsvm._workflow.resources import aggregate_mem_mb, job_size
 from ccsvm._workflow.sources import RAW, download_of, origin_of
+from ccsvm._workflow.stored import kept_files, open_study
 from ccsvm.importing import allow_modules_in
 from ccsvm.benchmark.catalog import load_catalog
 from ccsvm.paths import prefer_deployed_config
 
 allow_modules_in(Path.cwd())
-if not workflow.modifier.is_main_snakefile():
-    prefer_deployed_config(Path.cwd())
-
-# This merges `config` over config/config.yaml and applies the schema, also when we are a module.
-# paper.smk has done so already.
 with errors_as_one_line():
-    study = config["study"] if isinstance(config.get("study"), Study) else load_study(config)
-attach(workflow, study, logger)
+    READING = reading_of(workflow)
+    if READING.is_module:
+        prefer_deployed_config(Path.cwd())
+    # This merges `config` over config/config.yaml and applies the schema, also when we are a
+    # module. paper.smk has done so already.
+    is_planned = isinstance(config.get("study"), Study)
+    study = config["study"] if is_planned else open_study(config, READING)
+    attach(workflow, study, logger)
+    keep_files(workflow, kept_files(study, READING))
 
 RESULTS = study.results
 LOGS = f"{RESULTS}/logs"

@@ -1,9 +1,9 @@
 FIGURES = f"{RESULTS}/figures"
 SET_FIGURE = f"{FIGURES}/{{kind}}/{{dataset}}.{{to}}"
 BOUNDARY_EXAMPLE = f"{WORK}/boundary_example.parquet"
-DECISION_FIGURES = [f"{FIGURES}/decision"] if OF_OWN_FILES else []
-EXPLAINS_PAPER = paper.CCS in study.methods and not OF_OWN_FILES
-STYLE_FILE = [path for path in [study.config["figures"].get("style", "")] if Path(path).is_file()]
+DECISION_FIGURES = [f"{FIGURES}/decision"] if OUTLINE.has_own_files else []
+EXPLAINS_PAPER = paper.CCS in OUTLINE.methods and not OUTLINE.has_own_files
+STYLE_FILE = [path for path in [OUTLINE.config["figures"].get("style", "")] if Path(path).is_file()]
 CAPTIONS = contents.CAPTIONS | contents.DECISION_CAPTIONS | paper.CAPTIONS
 
 
@@ -13,7 +13,7 @@ rule figures:
         expand(
             SET_FIGURE,
             kind=contents.SET_FIGURES,
-            dataset=study.clean_datasets,
+            dataset=OUTLINE.clean_datasets,
             to=contents.FIGURE_FORMATS,
         ),
         f"{FIGURES}/overview",
@@ -36,7 +36,7 @@ rule fit_boundary_example:
 rule draw_set_figures:
     """All methods on one data set, for each data set."""
     input:
-        **rules.aggregate.output,
+        **SHOWN_FILES,
         curves=CURVES,
         style=STYLE_FILE,
     output:
@@ -49,9 +49,9 @@ rule draw_set_figures:
                 labels={"figure": kind},
             )
             for kind in contents.SET_FIGURES
-            for dataset in study.clean_datasets
+            for dataset in OUTLINE.clean_datasets
         ],
-        expand(SET_FIGURE, kind=contents.SET_FIGURES, dataset=study.clean_datasets, to="pdf"),
+        expand(SET_FIGURE, kind=contents.SET_FIGURES, dataset=OUTLINE.clean_datasets, to="pdf"),
     log:
         f"{LOGS}/draw_set_figures.log",
     group:
@@ -72,7 +72,7 @@ rule draw_set_figures:
 rule draw_decisions:
     """For each of the user's files, the figures behind the choice of a method."""
     input:
-        **rules.aggregate.output,
+        **SHOWN_FILES,
         curves=CURVES,
         style=STYLE_FILE,
     output:
@@ -106,7 +106,7 @@ rule draw_decisions:
 rule draw_overview:
     """The figures that span data sets; which of them apply depends on the results."""
     input:
-        **rules.aggregate.output,
+        **SHOWN_FILES,
         curves=CURVES,
         style=STYLE_FILE,
         boundary=BOUNDARY_EXAMPLE if EXPLAINS_PAPER else [],

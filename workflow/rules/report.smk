@@ -1,7 +1,7 @@
 rule html_report:
     """One offline page: findings, tables, figures, protocol, credits and versions."""
     input:
-        **rules.aggregate.output,
+        **SHOWN_FILES,
         curves=CURVES,
         siblings=SIBLING_RESULTS,
         figures=[rules.draw_overview.output, DECISION_FIGURES],

@@ -1,23 +1,23 @@
 from ccsvm.paper import contents as paper
 from ccsvm.report import contents
 
-OF_OWN_FILES = any(dataset.files for dataset in study.datasets.values())
+OUTLINE = study.outline
 CURVES = f"{RESULTS}/{contents.CURVES_FILE}"
-MAIN_TABLES = [*contents.MAIN_TABLES, *study.config["metrics"]]
+MAIN_TABLES = [*contents.MAIN_TABLES, *OUTLINE.config["metrics"]]
 
 # Finished experiments beside this one are evidence for the paper's claims; none is started here.
 SIBLING_RESULTS = paper.sibling_results(
     study.name,
-    {} if OF_OWN_FILES else study.config["paper"],
-    workflow.modifier.modify_path("results/"),
-    study.planned,
+    {} if OUTLINE.has_own_files else OUTLINE.config["paper"],
+    str(READING.base / "results"),
+    () if study.stored else study.planned,
 )
 
 
 rule average_curves:
     """ROC, precision-recall, cost and Brier curves over folds, with bootstrap bands."""
     input:
-        **rules.aggregate.output,
+        **SHOWN_FILES,
     output:
         CURVES,
     log:
@@ -43,7 +43,7 @@ rule average_curves:
 rule tables:
     """Metrics, statistics, verdicts on the claims, and the text that the run ends with."""
     input:
-        **rules.aggregate.output,
+        **SHOWN_FILES,
         curves=CURVES,
         siblings=SIBLING_RESULTS,
     output:

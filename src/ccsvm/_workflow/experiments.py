@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ccsvm._workflow.plan import Study, load_study
+from ccsvm._workflow.internals.reading import Reading
+from ccsvm._workflow.plan import Study
 from ccsvm._workflow.sources import RAW, download_of, origin_of
+from ccsvm._workflow.stored import open_study
 from ccsvm.benchmark.config import merge, resolve_config
 from ccsvm.errors import InputError
 from ccsvm.paths import project_root, read_project_yaml
@@ -15,7 +17,7 @@ from ccsvm.paths import project_root, read_project_yaml
 _REQUESTS_AT_ONCE = 8
 
 
-def plan_paper(overrides: Mapping[str, Any], may_ask: bool) -> tuple[list[Study], list[str]]:
+def plan_paper(overrides: Mapping[str, Any], reading: Reading) -> tuple[list[Study], list[str]]:
     """Every experiment of the config's `paper`, and a sentence on each one that lacks data.
 
     `overrides` apply to all of them. A cluster's job may not ask the network, and need not: by the
@@ -23,8 +25,8 @@ def plan_paper(overrides: Mapping[str, Any], may_ask: bool) -> tuple[list[Study]
     """
     parts = resolve_config(overrides)["paper"]
     names = dict.fromkeys([parts["main"], *parts.values()])
-    studies = [load_study(_config(name, overrides)) for name in names]
-    lacking = _lacking_sources(studies, may_ask)
+    studies = [open_study(_config(name, overrides), reading) for name in names]
+    lacking = _lacking_sources(studies, may_ask=not reading.is_job)
     planned = tuple(study.name for study in studies if not lacking[study.name])
     notes = [
         f"Left out {name}, whose data cannot be reached: {', '.join(sources)}."

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ccsvm._workflow.ledger import logging_writes
 from ccsvm._workflow.workers import call_in_worker
 from ccsvm.errors import InputError
 from ccsvm.importing import import_object
@@ -47,7 +48,7 @@ def run_stage(stage: str, log: Path, threads: int, arguments: dict[str, Any]) ->
             # BLAS sums in another order on more threads; our own threads do not change results.
             # Entering `catch_warnings` shows again what an earlier job has already warned of.
             one_thread = _thread_pools(len(sys.modules)).limit(limits=1)
-            with one_thread, limit_threads(threads), warnings.catch_warnings():
+            with one_thread, limit_threads(threads), warnings.catch_warnings(), logging_writes():
                 function(**arguments)
         except Exception as error:
             traceback.print_exc()

@@ -39,6 +39,17 @@ Settings = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class Outline:
+    """What decides which tables and figures an experiment has, and their jobs' memory."""
+
+    config: dict[str, Any]
+    clean_datasets: list[str]
+    methods: list[str]
+    has_own_files: bool
+    rows: int
+
+
+@dataclass(frozen=True)
 class Study:
     config: dict[str, Any]
     datasets: dict[str, Entry]
@@ -46,6 +57,8 @@ class Study:
     # Where several experiments are built together: those before this one, and the names of all.
     lenders: tuple["Study", ...] = ()
     planned: tuple[str, ...] = ()
+    # Results that are only to be shown. Such a study has no data sets or methods of its own.
+    stored: Outline | None = None
 
     @property
     def name(self) -> str:
@@ -64,6 +77,13 @@ class Study:
         """Each data set's rows and columns. A file is parsed for them, unless it has been."""
         clean = {name: _shape(self.datasets[name]) for name in self.clean_datasets}
         return {name: clean[entry.base] for name, entry in self.datasets.items()}
+
+    @cached_property
+    def outline(self) -> Outline:
+        has_own_files = any(entry.files for entry in self.datasets.values())
+        rows = sum(rows for rows, _ in self.shapes.values())
+        planned = Outline(self.config, self.clean_datasets, list(self.methods), has_own_files, rows)
+        return self.stored or planned
 
     def training_rows(self, dataset: str) -> int:
         rows = self.shapes[dataset][0]

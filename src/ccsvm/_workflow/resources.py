@@ -57,8 +57,8 @@ def job_size(study: Study, dataset: str, block: str, method: str | None = None) 
 
 
 def aggregate_mem_mb(study: Study, attempt: int) -> int:
-    rows = sum(rows for rows, _ in study.shapes.values())
-    predictions = rows * len(study.methods) * study.config["repeats"]
+    outline = study.outline
+    predictions = outline.rows * len(outline.methods) * outline.config["repeats"]
     return math.ceil(_PROCESS_MB + 2e-4 * predictions) * _growth(attempt)
 
 

@@ -10,6 +10,7 @@ from ccsvm._workflow.plan import Study
 from ccsvm._workflow.workers import call_in_worker, prepare_workers
 from ccsvm.errors import InputError
 from ccsvm.locking import locked
+from ccsvm.report.contents import CURVES_FILE
 
 _FIRST_WORKERS = 2
 
@@ -27,21 +28,25 @@ def lock_folder(folder: Path, held: ExitStack) -> None:
 class Session:
     """Made, under the folder's lock, when jobs are about to write `outputs`."""
 
-    def __init__(self, study: Study, base: Path, outputs: Iterable[str]) -> None:
+    def __init__(self, study: Study, base: Path, outputs: list[Path]) -> None:
         self._study = study
         self._results = base / study.results
         self._inputs = [Path(f) for e in study.datasets.values() for f in e.files + e.tests]
-        prepare_workers(_FIRST_WORKERS, "ccsvm.benchmark.training")
-        call_in_worker("ccsvm._workflow.checks.check_study", study)
+        if not study.stored:
+            prepare_workers(_FIRST_WORKERS, "ccsvm.benchmark.training")
+            call_in_worker("ccsvm._workflow.checks.check_study", study)
         self._ledger = Ledger(self._results)
         self._ledger.claim(outputs, self._inputs)
+        if self._results / "manifest.json" in outputs:
+            # If this run stops short of new curves, a later drawing must not take the old ones.
+            self._ledger.remove([CURVES_FILE], self._inputs)
         for folder in (self._results, base / "resources/downloads"):
             remove_partial_files(folder)
 
     def end(self) -> None:
         self._ledger.settle()
 
-    def succeed(self, final_outputs: Iterable[str]) -> None:
+    def succeed(self, final_outputs: Iterable[Path]) -> None:
         self._ledger.remove_outdated(final_outputs, self._inputs)
         # Of several experiments the first sums up, since its claims draw on the others.
         show_results(self._results, with_summary=not self._study.lenders)

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from ccsvm._workflow.internals.arguments import parse_options
 from ccsvm.errors import InputError
 from ccsvm.paths import read_project_yaml
 
@@ -15,16 +16,10 @@ def check_forwarded(arguments: Sequence[str]) -> None:
     """Refuse in one line what Snakemake would answer with its usage, or take for a target."""
     if not (options := list(takewhile("--".__ne__, arguments))):
         return
-    from snakemake.cli import get_argument_parser
-
-    parser = get_argument_parser()
-    # Else a slip such as `--dro id` would be read as `--drop-metadata` and a target.
-    parser.allow_abbrev = False
-    parser.error = _refuse
-    parsed, others = parser.parse_known_args(options)
+    targets, others, flags = parse_options(options, _refuse)
     for flag in (word.partition("=")[0] for word in others if word.startswith("-")):
-        _refuse(f"there is no option {flag}{_hint(flag, list(parser._option_string_actions))}")
-    for word in [*parsed.targets, *others]:
+        _refuse(f"there is no option {flag}{_hint(flag, flags)}")
+    for word in [*targets, *others]:
         before = options[options.index(word) - 1]
         _refuse(
             f"{word!r} is not expected after {before}; a FILE goes before any option for "

@@ -1,38 +1,36 @@
 """Wraps Snakemake's execution of a workflow that has our rules.
 
-`onstart` and its kin would not do: Snakemake ignores those of a module. This file and slurm.py are
-all that use Snakemake's internals.
+`onstart` and its kin would not do: Snakemake ignores those of a module.
 """
 
 import gc
 import logging
 import signal
-import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from os.path import normpath
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from ccsvm._workflow import console
+from ccsvm._workflow.internals import require
+from ccsvm._workflow.internals.log_filter import BriefConsole
+from ccsvm._workflow.internals.reading import reading_of
+from ccsvm._workflow.internals.slurm import mend_status_checks
 from ccsvm._workflow.plan import Study
 from ccsvm._workflow.session import Session, lock_folder
-from ccsvm._workflow.slurm import mend_status_checks
 from ccsvm._workflow.workers import stop_workers
-from ccsvm.errors import InputError
 
-
-@contextmanager
-def errors_as_one_line() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        sys.exit(f"Error: {' '.join(str(error).split())}")
+_READ = "execute _onstart remote_exec rules current_basedir.get_path_or_uri"
+_EXECUTED = """dag_settings.allowed_rules execution_settings.use_threads
+    scheduling_settings.max_jobs_per_timespan"""
+_STARTED = """dag.needrun_jobs
+    scheduler._executor scheduler._open_jobs scheduler._schedule_reevalutation"""
+_OF_RULES = "basedir is_run shadow_depth has_wildcards output"
 
 
 def attach(workflow: Any, study: Study, logger: logging.Logger) -> None:
     """Call this from a file in the folder of our rules, once for each use of them."""
+    require(workflow, _READ)
     gc.freeze()  # else collections, the one at exit above all, walk all that Snakemake imported
     if not isinstance(workflow.execute, _Execution):
         workflow.execute = _Execution(workflow, logger)
@@ -51,10 +49,10 @@ class _Execution:
         self._interrupted = False
 
     def add(self, study: Study) -> None:
-        self._is_main |= self._workflow.modifier.is_main_snakefile() or bool(study.planned)
+        reading = reading_of(self._workflow)
+        self._is_main |= not reading.is_module or bool(study.planned)
         self._rule_folders.add(_folder(self._workflow.current_basedir))
-        base = Path(self._workflow.modifier.modify_path("results")).parent  # a module's prefix
-        self._studies[base / study.results] = study, base
+        self._studies[reading.base / study.results] = study, reading.base
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         def start(log: Any) -> None:
@@ -63,12 +61,9 @@ class _Execution:
 
         workflow = self._workflow
         their_start, workflow._onstart = workflow._onstart, start
-        self._share_workers()
-        if workflow.remote_exec:
-            # Nothing is submitted from here, and the limiter's timer holds the node for a second.
-            workflow.scheduling_settings.max_jobs_per_timespan = None
         try:
-            with errors_as_one_line(), self._cleanup:
+            with console.errors_as_one_line(), self._cleanup:
+                self._adjust_settings()
                 self._catch_interrupts()
                 return self._execute(*arguments, **options)
         except (KeyboardInterrupt, Exception):
@@ -77,6 +72,16 @@ class _Execution:
             if self._sessions and self._is_main:
                 console.show_incomplete()
             raise
+
+    def _adjust_settings(self) -> None:
+        workflow = self._workflow
+        require(workflow, _EXECUTED)
+        for rule in workflow.rules:
+            require(rule, _OF_RULES)
+        self._share_workers()
+        if workflow.remote_exec:
+            # Nothing is submitted from here, and the limiter's timer holds the node for a second.
+            workflow.scheduling_settings.max_jobs_per_timespan = None
 
     def _is_ours(self, rule: Any) -> bool:
         return _folder(rule.basedir) in self._rule_folders
@@ -103,25 +108,26 @@ class _Execution:
 
     def _start(self) -> None:
         workflow = self._workflow
+        require(workflow, _STARTED)
         jobs = [job for job in workflow.dag.needrun_jobs() if self._is_ours(job.rule)]
         if not jobs:
             return
         lock_folder(Path.cwd(), self._cleanup)
         mend_status_checks(workflow.scheduler._executor)
         keep_one_timer(workflow.scheduler)
-        paths = [normpath(path) for job in jobs for path in (*job.output, *job.log)]
+        paths = [Path(path) for job in jobs for path in (*job.output, *job.log)]
         for results, outputs in self._by_study(paths).items():
             self._sessions.append(session := Session(*self._studies[results], outputs))
             self._cleanup.push(lambda failure, *_, s=session: self._end(s, failure is None))
         if self._is_main:
-            console.BriefConsole().apply_to(self._logger)
+            BriefConsole().apply_to(self._logger)
 
-    def _by_study(self, paths: list[str]) -> dict[Path, list[str]]:
+    def _by_study(self, paths: list[Path]) -> dict[Path, list[Path]]:
         """A named experiment's folder lies inside the default one's, so the longest match wins."""
         folders = sorted(self._studies, reverse=True)
-        shares: dict[Path, list[str]] = {}
+        shares: dict[Path, list[Path]] = {}
         for path in paths:
-            if folder := next((f for f in folders if path.startswith(f"{f}/")), None):
+            if folder := next((f for f in folders if path.is_relative_to(f)), None):
                 shares.setdefault(folder, []).append(path)
         return shares
 
@@ -131,7 +137,7 @@ class _Execution:
             session.end()
         if succeeded:
             rules = [rule for rule in self._workflow.rules if not rule.has_wildcards()]
-            session.succeed(normpath(path) for rule in rules for path in rule.output)
+            session.succeed(Path(path) for rule in rules for path in rule.output)
 
 
 def keep_one_timer(scheduler: Any) -> None:
