@@ -42,6 +42,11 @@ SCATTERED = np.random.default_rng(1).permutation(100_000)[:150]
         ("seat", [f"{value % 23 + 1}{'ABCDEF'[value % 23 % 6]}" for value in ROWS], "category"),
         ("town", [f"t{value % 71}" for value in ROWS], "category"),
         ("job", np.where(ROWS % 3, [f"j{value}" for value in ROWS], "nurse"), "category"),
+        ("PatientId", np.where(ROWS == 0, 93779.529, 9e9 + SCATTERED[ROWS * 5 // 6]), "identifier"),
+        ("mail", [f"user.{value:x}@example.org" for value in SCATTERED], "identifier"),
+        ("who", [f"Customer {value}" for value in SCATTERED], "identifier"),
+        ("title", [f"senior {'abcdefghi'[v % 9]}er {'xyzuvwt'[v % 7]}ist" for v in ROWS], "text"),
+        ("备注", [f"客户第{value}天来电投诉" for value in ROWS], "text"),
         ("same", 7, "constant"),
         ("same", "x", "constant"),
         ("void", "?", "empty"),
@@ -54,7 +59,7 @@ SCATTERED = np.random.default_rng(1).permutation(100_000)[:150]
 def test_kind_of_column(name, values, kind, claims, save, read):
     task = read(save(claims.assign(**{name: values})))
     assert (task.columns[-1].name, task.columns[-1].kind) == (name, kind)
-    assert (name in task.data.features) == (kind in ("number", "category"))
+    assert (name in task.data.features) == (kind in ("number", "category", "date", "text"))
     assert name in task.data.features or task.columns[-1].notes[0].startswith("left out")
 
 

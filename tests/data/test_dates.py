@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from ccsvm.data.dates import Dates, holds_dates, learn_dates, read_dates, read_times
+from ccsvm.data.dates import Dates, learn_dates, read_dates, read_times, time_dates
 from ccsvm.data.table import Table
 from ccsvm.errors import InputError
 
@@ -15,6 +15,10 @@ ROWS = np.arange(300)
 DAYS = pd.Timestamp("1998-01-01") + pd.to_timedelta(RANDOM.integers(2000, size=300), "D")
 RECENT = pd.Timestamp("2018-01-01") + pd.to_timedelta(RANDOM.integers(700, size=300), "D")
 MOMENTS = DAYS + pd.to_timedelta(RANDOM.integers(86_400, size=300), "s")
+
+
+def times_of(cells, name):
+    return read_times(cells, name, time_dates(cells, name))
 
 
 def table(cells, name="x"):
@@ -53,7 +57,7 @@ def test_spellings_are_found_unasked(moments, spelling):
 @pytest.mark.parametrize("spelling", ["%Y-Q%q", "%YQ%q", "Q%q %Y", "%qQ%y"])
 def test_a_quarter_is_its_first_day(spelling):
     cells = table(DAYS.to_period("Q").strftime(spelling))
-    assert read_times(cells, "x").tolist() == seconds(starts("Q"))
+    assert times_of(cells, "x").tolist() == seconds(starts("Q"))
 
 
 @pytest.mark.parametrize("stored", [str, float, lambda text: str(float(text))])
@@ -68,16 +72,16 @@ def test_a_quarter_is_its_first_day(spelling):
 def test_digits_are_dates_if_asked_or_named_so(moments, spelling, stored):
     cells = list(map(stored, moments.strftime(spelling)))
     assert learn_dates(table(cells), "x") is None
-    assert holds_dates(table(cells), "x")
-    assert read_times(table(cells), "x").tolist() == seconds(moments)
+    assert time_dates(table(cells), "x")
+    assert times_of(table(cells), "x").tolist() == seconds(moments)
     assert learn_dates(table(cells, "DueDate"), "DueDate") == learn_dates(table(cells), "x", True)
 
 
 def test_a_spreadsheets_days_need_a_name_to_be_times():
     days = 45382.25 + ROWS
-    assert read_times(table(days), "x").tolist() == days.tolist()
+    assert times_of(table(days), "x").tolist() == days.tolist()
     expected = seconds(pd.date_range("2024-03-31 06:00", periods=300))
-    assert read_times(table(days, "due date"), "due date").tolist() == expected
+    assert times_of(table(days, "due date"), "due date").tolist() == expected
     assert learn_dates(table(days), "x", asked=True) == Dates("serial")
 
 
@@ -86,8 +90,8 @@ def test_a_spreadsheets_days_need_a_name_to_be_times():
     [ROWS, 1990 + ROWS % 30, 101 + ROWS % 12, 100_100 + ROWS, 17e8 + ROWS, 1.2 + ROWS % 9],
 )
 def test_plain_numbers_order_the_rows_as_they_are(numbers):
-    assert not holds_dates(table(numbers), "x")
-    assert read_times(table(numbers), "x").tolist() == numbers.tolist()
+    assert not time_dates(table(numbers), "x")
+    assert times_of(table(numbers), "x").tolist() == numbers.tolist()
 
 
 @pytest.mark.parametrize(
@@ -136,7 +140,7 @@ def test_gaps_and_strays_are_tolerated_except_in_times():
     expected = seconds(DAYS) + [np.nan] * len(odd)
     np.testing.assert_array_equal(read_dates(cells, "x", Dates("dmy")), expected)
     with pytest.raises(InputError, match=r"needs a date.* 'soon' on line 302"):
-        read_times(cells, "x")
+        times_of(cells, "x")
 
 
 @pytest.mark.parametrize("order", ["", "dmy", "mdy", "ymd", "ddmmyyyy", "serial"])

@@ -103,7 +103,7 @@ def test_dates_order_the_rows_and_are_no_feature(spelling, claims, read):
     dates = pd.Timestamp("1999-01-01") + pd.to_timedelta(days, "D")
     task = read(claims.assign(filed=dates.strftime(spelling)), time="filed")
     assert (task.data.times - task.data.times.min()).tolist() == (days * 86_400).tolist()
-    assert task.time_is_date
+    assert task.dates
     assert "filed" not in task.schema.features
 
 

@@ -89,7 +89,9 @@ def test_a_method_that_misses_the_budget_loses_to_a_dearer_one_that_keeps_it(dec
     assert costs["frugal"] > 0.75  # the cost of flagging every row, which is no option here
     assert advice.headline.startswith("Of the methods that meet the goal, frugal costs least")
     at_random = 0.15 * 0.75 + 0.85 * 1.25
-    assert f"against {at_random + 1e-9:.2f} for flagging 15% of the rows at random" in advice.headline
+    assert (
+        f"against {at_random + 1e-9:.2f} for flagging 15% of the rows at random" in advice.headline
+    )
 
 
 def test_a_winner_that_misses_the_floor_says_so(decide):

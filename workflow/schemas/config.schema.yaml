@@ -49,6 +49,8 @@ properties:
         drop: {description: Columns that are no features., $ref: "#/$defs/columns"}
         numeric: {description: Columns to read as numbers., $ref: "#/$defs/columns"}
         categorical: {description: Columns to read as categories., $ref: "#/$defs/columns"}
+        date: {description: Columns to read as dates., $ref: "#/$defs/columns"}
+        text: {description: Columns whose words are to be learnt from., $ref: "#/$defs/columns"}
         allow: {description: Columns to keep though they give the label away., $ref: "#/$defs/columns"}
         encoding: {description: The encoding of a text file., type: string}
         family: {description: Data sets that share it count once in tests., type: string, minLength: 1}
@@ -62,6 +64,8 @@ properties:
         drop: [path]
         numeric: [path]
         categorical: [path]
+        date: [path]
+        text: [path]
         allow: [path]
         encoding: [path]
         cost_fn: [cost_fp]

@@ -108,7 +108,7 @@ def _first_folds(fits: pa.Table, dataset: str) -> list[np.ndarray]:
 
 def _cases(data: Dataset, tested: list[np.ndarray], prevalence: float) -> Arrays:
     """What each row weighs and costs, and which rows are not independent."""
-    groups = copy_groups(data.features, data.y, data.groups)
+    groups = copy_groups(data.features, data.y, data.groups, data.dates)
     rows, weights = np.concatenate(tested), np.ones(len(data))
     weights[rows] = Dataset(None, data.y[rows]).row_weights(
         None if np.isnan(prevalence) else prevalence

@@ -127,7 +127,9 @@ def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
     features = np.empty(frame.shape[::-1])
     for values, (name, column) in zip(features, frame.items(), strict=True):
         values[:] = column.array.codes if name in categories else column
-    text = json.dumps({"names": list(frame), "categories": categories, "about": about})
+    text = json.dumps(
+        {"names": list(frame), "categories": categories, "kinds": data.kinds, "about": about}
+    )
     rows = {"features": features, "y": data.y, "groups": data.groups, "times": data.times}
     write_arrays(
         path,
@@ -146,4 +148,5 @@ def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:
         frame = pd.DataFrame(rows.pop("features").T, columns=text["names"], copy=False)
         for name, categories in text["categories"].items():
             frame[name] = pd.Categorical.from_codes(frame[name].astype(int), categories)
-        return Dataset(frame, **rows, costs=Costs.of(parts.get("costs", {}))), text["about"]
+        costs = Costs.of(parts.get("costs", {}))
+        return Dataset(frame, **rows, costs=costs, kinds=text["kinds"]), text["about"]

@@ -11,6 +11,7 @@ from pandas.api.types import union_categoricals
 from ccsvm.benchmark.entries import Entry
 from ccsvm.classes import has_both_classes
 from ccsvm.data.dataset import Dataset, joined
+from ccsvm.data.leaks import is_sorted
 from ccsvm.data.task import Task, read_task
 from ccsvm.errors import InputError
 from ccsvm.files import file_checksum
@@ -27,7 +28,7 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
         "negative_label": first.labels.negative,
         "files": {Path(file).name: file_checksum(file) for file in entry.files + entry.tests},
         "columns": [asdict(column) for column in first.columns],
-        "time_is_date": first.time_is_date,
+        "time_is_date": first.dates is not None,
         "notes": [] if entry.tests else time_advice(first),
     }
     if not entry.tests:
@@ -50,13 +51,14 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
 def time_advice(task: Task) -> list[str]:
     """What a split by time would be for, if the rows look dated and none was asked for."""
     dates = [column.name for column in task.columns if column.kind == "date"]
-    y, (first, _, last) = task.data.y, np.array_split(task.data.y, 3)
-    is_sorted = np.count_nonzero(np.diff(y)) < np.bincount(y).min() / 2  # by label, or by group
+    first, _, last = np.array_split(task.data.y, 3)
     if task.data.times is not None:
         return []
     if dates:
         sign, column = f"Column {dates[0]!r} holds dates", repr(dates[0])
-    elif not is_sorted and has_moved(first.mean(), len(first), last.mean(), len(last), 0):
+    elif not is_sorted(task.data.y) and has_moved(
+        first.mean(), len(first), last.mean(), len(last), 0
+    ):
         shares = f"{first.mean():.0%} in its first third to {last.mean():.0%} in its last"
         sign, column = f"The file may be in date order, as the positives go from {shares}", "row"
     else:
@@ -79,6 +81,7 @@ def _joined(parts: list[Dataset]) -> Dataset:
     return replace(
         joined([replace(part, features=None) for part in parts]),
         features=pd.DataFrame(columns),
+        kinds={name: kind for name, kind in parts[0].kinds.items() if name in columns},
         groups=_filled([part.groups for part in parts], parts),
         times=_filled([part.times for part in parts], parts),
     )

@@ -48,7 +48,7 @@ def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) 
         return [(np.arange(*train), np.arange(*test)) for train, test in about["ready_folds"]]
     groups, unit = data.groups, "rows" if data.groups is None else "groups"
     if settings["copies_together"]:
-        groups = copy_groups(data.features, data.y, groups)
+        groups = copy_groups(data.features, data.y, groups, data.dates)
         unit += " apart from copies" * (groups is not data.groups)
     for label, which in ((1, f"positive class ({about['positive_label']})"), (0, "negative class")):
         if (units := class_units(data.y == label, groups)) < count:

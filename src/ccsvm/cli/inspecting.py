@@ -30,8 +30,9 @@ def _facts(table: Table, options: TableOptions) -> dict[str, Any]:
     labels: dict[str, Any] = dict.fromkeys(["positives", "positive", "negative", "leaks"])
     needs_labels = options.positive or options.group or options.time or options.costs
     if not (table.target or options.target or needs_labels):
-        decided, values, _ = read_features(table, column_roles(table, options, None))
-        features, columns = pd.DataFrame(values, copy=False), list(decided.values())
+        found = read_features(table, column_roles(table, options, None))
+        features = pd.DataFrame({name: each.values for name, each in found.items() if each.feature})
+        columns = [each.column for each in found.values()]
         notes.append("name the column of labels with --target")
     else:
         task = build_task(table, options)

@@ -54,6 +54,8 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "drop": (_COLUMNS, "Leave this column out of the features; repeatable."),
     "numeric": (_COLUMNS, "Read this column as numbers; repeatable."),
     "categorical": (_COLUMNS, "Read this column as categories; repeatable."),
+    "date": (_COLUMNS, "Read this column as dates; repeatable."),
+    "text": (_COLUMNS, "Learn from this column's words; repeatable."),
     "allow": (_COLUMNS, "Keep this column though it gives the label away; repeatable."),
     "encoding": ({"metavar": "NAME"}, "The encoding of a text file. [default: utf-8]"),
 }

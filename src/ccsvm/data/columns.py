@@ -9,13 +9,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccsvm.data.dates import are_packed_dates, is_date
+from ccsvm.data.dataset import DATE, TEXT, TIME
+from ccsvm.data.dates import Dates, date_span, learn_dates, name_words, reread_dates
 from ccsvm.data.notation import in_main_unit, learn_notation, read_values
 from ccsvm.data.numbers import Numbers, read_numbers
-from ccsvm.data.schema import Categories, Feature, stray_note
+from ccsvm.data.schema import NO_DATE, NO_NUMBER, Categories, Feature, Text, cells_note, read_text
 from ccsvm.data.table import Table
-from ccsvm.data.text import MISSING, Levels, as_text, fold, listing, read_levels
+from ccsvm.data.text import MISSING, Levels, as_text, listing, read_levels
 from ccsvm.errors import InputError
+from ccsvm.model.parts.derived import UNSPACED
 
 NUMBER, CATEGORY = "number", "category"
 
@@ -24,15 +26,16 @@ _FEW = 20
 _COMMON = 10
 _SAMPLE = 1000
 _MOST_MIXED_UNITS = 3
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
+_MOST_PLAIN_VALUES = 50  # past these, values that are made of words are read for them too
+_UNSPACED = "".join(f"{chr(low)}-{chr(high)}" for low, high in UNSPACED)
+# Letters with no digit, @ or _ among them, or two characters of a script without spaces.
+_WORD = re.compile(rf"[{_UNSPACED}]{{2}}|(?<![^\s|,;])[^\w\s]*[^\W\d_][^\s\d@_|,;]*(?![^\s|,;])")
 _PAIRED_LETTERS = re.compile(r"(([a-z])\W?\2\W?)+")
 _ID_WORDS = {"id", "uuid", "guid", "编号", "序号"}
-_DATE_WORDS = {"date", "datetime", "timestamp", "日期"}
 _CODE_WORDS = {"code", "zip", "zipcode", "postcode"}
 _SERIAL_WORDS = {"no", "nr", "num", "number", "key", "code", "ref", "phone"}
 # What pandas and R call row numbers that were saved without a name.
 _INDEX_NAME = re.compile(r"column 1|unnamed: 0(\.\d+)*|index|level_0|\.\.\.1", re.IGNORECASE)
-_DATE = "date", "left out: new rows will have other dates"
 _GROUP_ADVICE = "if rows that share a value belong together, pass it as --group"
 _CONSTANT = "constant", "left out: it has one value"
 
@@ -58,14 +61,20 @@ class Finding:
 
 
 def read_column(table: Table, name: str, kind: str | None = None) -> Finding:
-    """`kind` is NUMBER or CATEGORY if the user has said so."""
-    cells = table.column(name)
-    if kind == NUMBER or (kind is None and name not in table.nominal and _has_numbers(cells)):
+    """`kind` is NUMBER, CATEGORY, DATE or TEXT if the user has said so."""
+    cells, is_open = table.column(name), kind is None and name not in table.nominal
+    if (kind == DATE or is_open) and (found := _as_dates(table, name, asked=kind == DATE)):
+        return found
+    if kind == NUMBER or (is_open and _has_numbers(cells)):
         numbers = read_numbers(cells)
         distinct = np.unique(numbers.values[~np.isnan(numbers.values)])
         if kind == NUMBER or _is_numeric(name, cells, numbers, distinct):
             return _number_column(table, name, numbers, distinct, asked=kind is not None)
-    if kind is None and name not in table.nominal and (unusable := _unusable_text(name, cells)):
+    if kind == TEXT or (is_open and _is_text(name, cells)):
+        values = read_text(table, name)
+        column = Column(name, TEXT, int(values.isna().sum()), len(values.categories))
+        return Finding(column, values, Text())
+    if is_open and (unusable := _unusable_text(name, cells)):
         return Finding(describe(name, cells, *unusable))
     levels = read_levels(cells, kept := _kept_markers(cells))
     if cased := _is_cased(levels):
@@ -76,6 +85,19 @@ def read_column(table: Table, name: str, kind: str | None = None) -> Finding:
         return Finding(describe(name, cells, *_CONSTANT))
     values = pd.Categorical.from_codes(levels.codes, levels.keys)
     return Finding(column, values, Categories(levels.keys, cased))
+
+
+def date_column(table: Table, name: str, dates: Dates, kind: str = DATE) -> Finding:
+    seconds, stray = reread_dates(table, name, dates)
+    known = seconds[~np.isnan(seconds)]
+    distinct = len(np.unique(known))
+    if distinct < 2 and kind == DATE and (not distinct or len(known) == len(table)):
+        return Finding(describe(name, table.column(name), *_CONSTANT))
+    notes = [f"{'orders the rows' if kind == TIME else 'runs'} {date_span(known)}"]
+    if stray.any():
+        notes.append(cells_note(int(stray.sum()), NO_DATE, table.quote(name, int(stray.argmax()))))
+    column = Column(name, kind, len(table) - len(known), distinct, tuple(notes))
+    return Finding(column, seconds, dates)
 
 
 def describe(name: str, cells: pa.Array, kind: str, *notes: str) -> Column:
@@ -90,6 +112,29 @@ def describe_levels(name: str, kind: str, levels: Levels, *notes: str) -> Column
     if kept := [label for label in levels.labels if label.lower() in MISSING]:
         notes = (*notes, f"{listing(kept)} is a value, since other cells are empty")
     return Column(name, kind, int((levels.codes < 0).sum()), len(levels.keys), notes)
+
+
+def _as_dates(table: Table, name: str, asked: bool) -> Finding | None:
+    try:
+        dates = learn_dates(table, name, asked)
+    except InputError as error:
+        if asked:
+            raise
+        cause = str(error).partition(f"{name!r}, ")[2]
+        return Finding(describe(name, table.column(name), DATE, f"left out: {cause}"))
+    if asked and not dates:
+        raise table.error(f"column {name!r} holds no dates, so --date cannot apply to it")
+    return date_column(table, name, dates) if dates else None
+
+
+def _is_text(name: str, cells: pa.Array) -> bool:
+    """Whether its many values are made of words, as identifiers are not."""
+    texts = _filled(cells)
+    values = texts.unique()
+    is_varied = len(values) > min(_MOST_PLAIN_VALUES, max(4, len(texts) / 2))
+    if not is_varied or _named(name, _ID_WORDS):
+        return False
+    return bool(np.mean([len(_WORD.findall(v[:200])) for v in _spread(values).to_pylist()]) >= 1.4)
 
 
 def _filled(cells: pa.Array) -> pa.Array:
@@ -164,7 +209,7 @@ def _number_column(
     if not asked and len(distinct) > _FEW and _named(name, _CODE_WORDS) and _are_whole(distinct):
         notes.append("if these numbers are codes, pass the column to --categorical")
     if (lost := numbers.stray | (np.isnan(values) & ~np.isnan(numbers.values))).any():
-        notes.append(stray_note(int(lost.sum()), table.quote(name, int(lost.argmax()))))
+        notes.append(cells_note(int(lost.sum()), NO_NUMBER, table.quote(name, int(lost.argmax()))))
     missing = int(np.isnan(values).sum())
     return Finding(Column(name, NUMBER, missing, len(distinct), tuple(notes)), values, notation)
 
@@ -181,9 +226,7 @@ def _unusable_numbers(name: str, distinct: np.ndarray, present: int) -> tuple[st
     dense = len(distinct) >= _FEW and np.ptp(distinct) < 2 * present
     if _named(name, _ID_WORDS) or (unique and (dense or _named(name, _SERIAL_WORDS))):
         return _identifier(len(distinct), present, "--numeric")
-    # A spreadsheet's count of days, from 1982 to 2050.
-    is_serial = _named(name, _DATE_WORDS) and distinct[0] > 30_000 and distinct[-1] < 55_000
-    return _DATE if is_serial or are_packed_dates(distinct) else None
+    return None
 
 
 def _unusable_text(name: str, cells: pa.Array) -> tuple[str, str] | None:
@@ -192,17 +235,12 @@ def _unusable_text(name: str, cells: pa.Array) -> tuple[str, str] | None:
     distinct, present = len(values), len(texts)
     if distinct == 0:
         return "empty", "left out: it has no values"
-    sample = [fold(text) for text in _spread(values).to_pylist()]
-    if np.mean([is_date(key) for key in sample]) >= 0.8:
-        return _DATE
     rows_per_value = 5 if _named(name, _ID_WORDS) else 2
     if not (distinct > present / rows_per_value if distinct > _FEW else distinct == present > 4):
         return None
     if counts.to_numpy()[counts.to_numpy() >= _COMMON].sum() > present / 4:
         return None  # a few common values and a long tail, as with job titles
-    if np.mean([key.count(" ") + 1 for key in sample]) >= 3:
-        return "text", "left out: free text"
-    return _identifier(distinct, present, "--categorical")
+    return _identifier(distinct, present, "--categorical or --text")
 
 
 def _identifier(distinct: int, present: int, option: str) -> tuple[str, str]:
@@ -211,10 +249,11 @@ def _identifier(distinct: int, present: int, option: str) -> tuple[str, str]:
 
 
 def _are_whole(values: np.ndarray) -> bool:
-    return bool(np.isfinite(values).all() and (values == np.round(values)).all())
+    """But for one in a hundred, as where a spreadsheet has damaged some long numbers."""
+    return bool(np.isfinite(values).all() and (values != np.round(values)).mean() <= 0.01)
 
 
 def _named(name: str, words: set[str]) -> bool:
-    """Whether the name starts or ends with one of the words, as in patient_id or PassengerId."""
-    parts = [part.lower() for part in _WORD.findall(name)]
+    """Whether the name starts or ends with one of the words."""
+    parts = name_words(name)
     return bool(parts) and (parts[-1] in words or parts[0] in words & _ID_WORDS)

@@ -1,6 +1,6 @@
 """Finding the rows that record one case several times, so that no fold tests what it trained on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,24 @@ _SHORT_ROWS = 10_000  # such a column takes longer to get out of a frame than to
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-spread bits
 
 
-def find_originals(X: Any, y: np.ndarray) -> np.ndarray | None:
+def find_originals(X: Any, y: np.ndarray, dates: Sequence[str] = ()) -> np.ndarray | None:
     """For each row, the first of its copies, which may be itself. None if there are no copies.
 
     Equal rows are not always copies. In a table of few distinct values new rows will repeat old
     ones too, and holding all of a kind out would understate the model. So equal rows count as
     separate cases if their labels differ, if independent columns would give such a row
     by chance, or if there are more of them than the root of the table's size.
+
+    One case may be listed on several dates, so the columns of `dates` need not agree.
     """
+    rows = np.arange(len(y))
+    originals = _originals(X, y)
+    if dates:
+        originals = _originals(X.drop(columns=dates), y)[originals]
+    return None if (originals == rows).all() else originals
+
+
+def _originals(X: Any, y: np.ndarray) -> np.ndarray:
     size = len(y)
     _, first, kinds, counts = np.unique(
         row_hashes(X), return_index=True, return_inverse=True, return_counts=True
@@ -28,12 +38,14 @@ def find_originals(X: Any, y: np.ndarray) -> np.ndarray | None:
     copied = (counts > 1) & (counts**2 <= size) & ((positives == 0) | (positives == counts))
     if copied.any():
         copied[copied] = _expected_by_chance(_columns(X), first[copied], size) < 1
-    return np.where(copied[kinds], first[kinds], np.arange(size)) if copied.any() else None
+    return np.where(copied[kinds], first[kinds], np.arange(size))
 
 
-def copy_groups(X: Any, y: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray | None:
+def copy_groups(
+    X: Any, y: np.ndarray, groups: np.ndarray | None = None, dates: Sequence[str] = ()
+) -> np.ndarray | None:
     """`groups`, widened so that copies of a row share one. None if there are neither."""
-    originals = find_originals(X, y)
+    originals = find_originals(X, y, dates)
     return groups if originals is None else joined_groups(groups, originals)
 
 

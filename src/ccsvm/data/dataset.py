@@ -1,12 +1,14 @@
 """The one type for rows to learn from, with everything that travels with them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ccsvm.costs import Costs
 from ccsvm.errors import InputError
+
+DATE, TIME, TEXT = "date", "time", "text"
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Dataset:
     times: a number per row that rises with time.
     weights: how many cases each row stands for.
     categorical: the columns of a matrix that hold the codes of categories.
+    kinds: the columns of a frame that are a DATE, in seconds; the TIME, a date that orders the
+        rows; or TEXT, as a category.
     """
 
     features: Any
@@ -27,6 +31,7 @@ class Dataset:
     costs: Costs | None = None
     weights: np.ndarray | None = None
     categorical: tuple[int, ...] = ()
+    kinds: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -35,9 +40,13 @@ class Dataset:
         def taken(values: Any) -> Any:
             return None if values is None else getattr(values, "iloc", values)[rows]
 
-        per_row = map(taken, (self.features, self.y, self.groups, self.times))
-        costs = self.costs and self.costs.take(rows)
-        return Dataset(*per_row, costs, taken(self.weights), self.categorical)  # type: ignore[call-arg]
+        names = ("features", "y", "groups", "times", "weights")
+        per_row = {name: taken(getattr(self, name)) for name in names}
+        return replace(self, **per_row, costs=self.costs and self.costs.take(rows))
+
+    @property
+    def dates(self) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind != TEXT]
 
     def with_numbers(self, matrix: np.ndarray) -> "Dataset":
         return replace(self, features=matrix, categorical=())

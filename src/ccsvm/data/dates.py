@@ -21,7 +21,7 @@ from ccsvm.data.notation import complete_values
 from ccsvm.data.table import Table
 from ccsvm.data.text import MISSING, as_text, distinct_texts
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|日期")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|编号|序号|日期")
 _DATE_WORDS = {"date", "datetime", "timestamp", "dt", "dob", "datum", "fecha", "日期"}
 _PERIOD_WORDS = {"day", "month", "period"}
 _GAPS = pa.array(sorted({*MISSING, *map(str.upper, MISSING), "NaN", "NaT"}))
@@ -30,6 +30,7 @@ _SAMPLE = np.random.default_rng(0).random(50)
 # With points or a month's name, the day comes first unless the column shows otherwise.
 _DAY_FIRST = re.compile(r"\d\. ?\d|\d\W*[a-z]{3}")
 _DAY_SECONDS = 86_400
+_OPEN_END = 2e11  # seconds; 9999-12-31 means that there is no date yet
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,7 @@ class Dates:
 def learn_dates(table: Table, name: str, asked: bool = False) -> Dates | None:
     """How the column's dates are written, or None. `asked` means that the user expects dates."""
     column = table.column(name)
-    is_float = pa.types.is_floating(column.type)
-    gaps = pc.is_null(column, nan_is_null=True) if is_float else pc.is_in(as_text(column), _GAPS)
-    rows = np.flatnonzero(~gaps.to_numpy(zero_copy_only=False))
+    rows = np.flatnonzero(_is_filled(column))
     if not len(rows):
         return None
     kinds = _kinds(name, asked)
@@ -79,15 +78,29 @@ def read_dates(table: Table, name: str, dates: Dates) -> np.ndarray:
     return np.round(_days(texts, [dates.order])[0] * _DAY_SECONDS)[index] + seconds
 
 
-def holds_dates(table: Table, name: str) -> bool:
-    return _time_dates(table, name) is not None
+def reread_dates(table: Table, name: str, dates: Dates) -> tuple[np.ndarray, np.ndarray]:
+    """As a feature: the seconds, with open ends as gaps, and the cells that hold no date.
+
+    Cells that training's spelling cannot read may show that this table has another.
+    """
+    seconds, filled = read_dates(table, name, dates), _is_filled(table.column(name))
+    if np.isnan(seconds[filled]).any() and (other := learn_dates(table, name, asked=True)):
+        readings = seconds, read_dates(table, name, other)
+        seconds = min(readings, key=lambda reading: np.isnan(reading).sum())
+    return np.where(seconds > _OPEN_END, np.nan, seconds), filled & np.isnan(seconds)
 
 
-def read_times(table: Table, name: str) -> np.ndarray:
+def time_dates(table: Table, name: str) -> Dates | None:
+    """Any count could pass for a spreadsheet's days, and orders the rows as it is."""
+    dates = learn_dates(table, name, asked=True)
+    return learn_dates(table, name) if dates == Dates(SERIAL) else dates
+
+
+def read_times(table: Table, name: str, dates: Dates | None) -> np.ndarray:
     """A number per row that rises with time: the column's own, or seconds since 1970."""
-    if (dates := _time_dates(table, name)) is None:
+    if dates is None:
         return complete_values(table, name, "a date or a number")[0]
-    times = read_dates(table, name, dates)
+    times = reread_dates(table, name, dates)[0]
     if (absent := np.isnan(times)).any():
         raise table.error(
             f"column {name!r} needs a date, such as 2024-03-31, or a number in every row, "
@@ -96,25 +109,25 @@ def read_times(table: Table, name: str) -> np.ndarray:
     return times
 
 
-def is_date(key: str) -> bool:
-    day = re.sub(r"[ t]\d\d?:\d\d.*", "", key)
-    return bool(_readable([day], ORDERS).any())
+def date_span(seconds: np.ndarray) -> str:
+    first, last = (np.datetime64(int(end(seconds)), "s") for end in (np.nanmin, np.nanmax))
+    return f"from {first.astype('M8[D]')} to {last.astype('M8[D]')}"
 
 
-def are_packed_dates(values: np.ndarray) -> bool:
-    """Whether all of these sorted numbers read as YYYYMMDD."""
-    return all(read_day(f"{value:.0f}", ["yyyymmdd"])[0] > -np.inf for value in values)
+def name_words(name: str) -> list[str]:
+    """As in patient_id or PassengerId."""
+    return [word.lower() for word in _WORD.findall(name)]
 
 
-def _time_dates(table: Table, name: str) -> Dates | None:
-    """Any count could pass for a spreadsheet's days, and orders the rows as it is."""
-    dates = learn_dates(table, name, asked=True)
-    return learn_dates(table, name) if dates == Dates(SERIAL) else dates
+def _is_filled(column: pa.Array) -> np.ndarray:
+    is_float = pa.types.is_floating(column.type)
+    gaps = pc.is_null(column, nan_is_null=True) if is_float else pc.is_in(as_text(column), _GAPS)
+    return ~gaps.to_numpy(zero_copy_only=False)
 
 
 def _kinds(name: str, asked: bool) -> list[Sequence[str]]:
     """The sets of rival orders to try, those that fit by chance least often first."""
-    words = {word.lower() for word in _WORD.findall(name)}
+    words = set(name_words(name))
     if asked or (words & _DATE_WORDS and not words & {"to", "id"}):  # not "paid to date"
         return [ORDERS, LONG_YEARS, SHORT_YEARS, [SERIAL]]
     if "id" in words:

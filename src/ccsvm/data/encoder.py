@@ -21,15 +21,15 @@ _INDICATOR_CELLS, _ALL_INDICATORS = 20_000_000, 1000
 _SAMPLE_ROWS = 50_000  # enough for a centre and a spread
 
 
-def coded(data: Dataset) -> tuple[Codes, Dataset]:
+def coded(data: Dataset, least: int = 2) -> tuple[Codes, Dataset]:
     """A matrix of the numbers, and a code for each category's value. It uses no label.
 
-    Values that occur once share a code, which teaches what to expect of a new value.
+    Values of fewer than `least` rows share a code, which teaches what to expect of a new value.
     """
 
     def repeated(column: pd.Categorical) -> list[str]:
         counts = np.bincount(column.codes[column.codes >= 0], minlength=len(column.categories))
-        return sorted(column.categories[counts > 1].tolist(), key=str)
+        return sorted(column.categories[counts >= least].tolist(), key=str)
 
     kinds = data.features.dtypes
     categorical = tuple(np.flatnonzero([kind == "category" for kind in kinds]).tolist())

@@ -1,6 +1,7 @@
 """Columns that give the label away, and so cannot have been known before it."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from math import lgamma, log
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.classes import minority_label
+from ccsvm.data.limits import MOST_PAIRED_DATES
 
 # The share of the smaller class's size that a column may get wrong, and still give the label away.
 _SLIPS = 0.02
@@ -40,6 +42,29 @@ def find_leaks(columns: dict[str, Any], y: np.ndarray, groups: np.ndarray | None
     for name in _causes(kept, rare, bar):
         leaks.setdefault(name, "values")
     return leaks
+
+
+def dating_leaks(
+    dates: dict[str, np.ndarray], y: np.ndarray, groups: np.ndarray | None
+) -> dict[str, str]:
+    """The dates that follow from the label, or from the order of a file that is sorted by it."""
+    leaks = find_leaks(dates, y, groups)
+    if is_sorted(y if groups is None else y[np.sort(np.unique(groups, return_index=True)[1])]):
+        for name, steps in ((name, np.diff(values)) for name, values in dates.items()):
+            if min((steps < 0).sum(), (steps > 0).sum()) <= _SLIPS * np.count_nonzero(steps):
+                leaks[name] = "values, which follow a sorted file,"
+    leaks = {name: "values" if clue == CUT else clue for name, clue in leaks.items()}
+    for pair in combinations([name for name in dates if name not in leaks][:MOST_PAIRED_DATES], 2):
+        wait = dates[pair[1]] - dates[pair[0]]
+        first, later = pair[:: 1 if (wait > 0).sum() >= (wait < 0).sum() else -1]
+        if find_leaks({later: wait}, y, groups):
+            leaks[later] = f"distances from {first!r}"
+    return leaks
+
+
+def is_sorted(y: np.ndarray) -> bool:
+    """Whether the rows of a class come in blocks."""
+    return bool(np.count_nonzero(np.diff(y)) < np.bincount(y).min() / 2)
 
 
 def _causes(columns: dict[str, Any], rare: np.ndarray, bar: float) -> list[str]:

@@ -1,6 +1,7 @@
 """The sizes past which a file is refused."""
 
 MAX_TRAINING_ROWS = 5_000_000
+MOST_PAIRED_DATES = 12
 MAX_COLUMNS = 20_000
 MAX_CELLS = 200_000_000
 MAX_COLUMN_BYTES = 2_000_000_000  # what one Arrow array of text can hold

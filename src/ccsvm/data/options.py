@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 COSTS = ("cost_fn", "cost_fp", "cost_tp", "cost_tn")
-COLUMN_LISTS = ("drop", "numeric", "categorical", "allow")
+COLUMN_LISTS = ("drop", "numeric", "categorical", "date", "text", "allow")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class TableOptions:
     drop: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
+    date: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     encoding: str | None = None
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ccsvm.data.dates import Dates, reread_dates
 from ccsvm.data.formats import libsvm
 from ccsvm.data.frames import FRAME
 from ccsvm.data.notation import Notation, complete_values, in_main_unit, read_values
@@ -17,6 +18,7 @@ from ccsvm.data.table import Table, find_names, suggest
 from ccsvm.data.text import MISSING, counted, distinct_texts, fold, listing, read_levels
 from ccsvm.errors import InputError
 
+NO_NUMBER, NO_DATE = "no number read as missing", "no date read as missing"
 _FEWEST_STRAYS_TO_REFUSE = 3
 _GAPS_TO_PANDAS = ("na", "n/a", "none")
 _TRUTH_VALUES = {"false": "0", "true": "1"}
@@ -58,29 +60,37 @@ class Categories:
         return pd.Categorical.from_codes(codes[index], dtype=dtype, validate=False)
 
 
-Feature = Notation | Categories
+@dataclass(frozen=True)
+class Text:
+    """A column that is read for its words. The schema keeps none of them."""
+
+    kind: str = "text"
+
+
+Feature = Notation | Categories | Dates | Text
+# A stored column is known by a field that only its kind has.
+_STORED = {"values": Categories, "order": Dates, "kind": Text, "unit": Notation}
 
 
 @dataclass(frozen=True)
 class Unusable:
     """Cells that the model cannot use, by column and kind. The counts of chunks add up with +."""
 
-    counts: Counter[tuple[str, bool]] = field(default_factory=Counter)
-    examples: dict[tuple[str, bool], str] = field(default_factory=dict)
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    examples: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def __add__(self, later: "Unusable") -> "Unusable":
         return Unusable(self.counts + later.counts, later.examples | self.examples)
 
-    def count(self, table: Table, name: str, cells: np.ndarray, is_number: bool) -> None:
+    def count(self, table: Table, name: str, cells: np.ndarray, fault: str) -> None:
         if cells.any():
-            self.counts[name, is_number] += int(cells.sum())
-            self.examples[name, is_number] = table.quote(name, int(cells.argmax()))
+            self.counts[name, fault] += int(cells.sum())
+            self.examples[name, fault] = table.quote(name, int(cells.argmax()))
 
     def notes(self) -> list[str]:
         return [
-            f"column {name!r}: "
-            + (stray_note if is_number else _new_note)(count, self.examples[name, is_number])
-            for (name, is_number), count in self.counts.items()
+            f"column {name!r}: {cells_note(count, fault, self.examples[name, fault])}"
+            for (name, fault), count in self.counts.items()
         ]
 
 
@@ -125,10 +135,9 @@ class Schema:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         def columns(entries: list[dict[str, Any]]) -> dict[str, Any]:
-            named = {entry["name"]: dict(entry) for entry in entries}
             return {
-                each.pop("name"): (Categories if "values" in each else Notation)(**each)
-                for each in named.values()
+                entry.pop("name"): _STORED[(entry.keys() & _STORED).pop()](**entry)
+                for entry in map(dict, entries)
             }
 
         read: dict[str, Any] = {key: columns(stored[key]) for key in ("columns", "costs")}
@@ -191,12 +200,13 @@ def read_costs(
     return costs, notation
 
 
-def stray_note(count: int, example: str) -> str:
-    return f"{counted(count, 'cell')} with no number read as missing, such as {example}"
+def cells_note(count: int, fault: str, example: str) -> str:
+    return f"{counted(count, 'cell')} with {fault}, such as {example}"
 
 
-def _new_note(count: int, example: str) -> str:
-    return f"{counted(count, 'cell')} with a value new to the model, such as {example}"
+def read_text(table: Table, name: str) -> pd.Categorical:
+    texts, index = distinct_texts(table.column(name))
+    return Categories([]).coded([fold(text) for text in texts.to_pylist()], index)
 
 
 def _read_feature(
@@ -204,6 +214,13 @@ def _read_feature(
 ) -> np.ndarray | pd.Categorical:
     if isinstance(feature, Categories):
         return _read_categories(table, name, feature, unusable)
+    if isinstance(feature, Text):
+        return read_text(table, name)
+    if isinstance(feature, Dates):
+        seconds, stray = reread_dates(table, name, feature)
+        _check_kind(table, name, "dates", seconds, stray)
+        unusable.count(table, name, stray, NO_DATE)
+        return seconds
     numbers = read_numbers(cells := table.column(name))
     if feature.unit is None:
         numbers = in_main_unit(numbers)
@@ -213,13 +230,17 @@ def _read_feature(
         values[stray] = truths[words.codes]
         stray[stray] = (np.isnan(truths) & ~np.isin(words.keys, feature.words))[words.codes]
         numbers = replace(numbers, values=values)
-        if stray.sum() >= _FEWEST_STRAYS_TO_REFUSE and np.isnan(values).all():
-            raise table.error(
-                f"column {name!r} held numbers in training, but here it holds text, "
-                f"such as {table.quote(name, int(stray.argmax()))}"
-            )
-        unusable.count(table, name, stray, is_number=True)
+        _check_kind(table, name, "numbers", values, stray)
+        unusable.count(table, name, stray, NO_NUMBER)
     return read_values(table, name, numbers, feature)
+
+
+def _check_kind(table: Table, name: str, kind: str, values: np.ndarray, stray: np.ndarray) -> None:
+    if stray.sum() >= _FEWEST_STRAYS_TO_REFUSE and np.isnan(values).all():
+        raise table.error(
+            f"column {name!r} held {kind} in training, but here it holds text, "
+            f"such as {table.quote(name, int(stray.argmax()))}"
+        )
 
 
 def _read_categories(
@@ -234,7 +255,7 @@ def _read_categories(
                 f"{listing([feature.values[code] for code in codes])}; {_AS_TEXT}"
             )
     column = feature.coded(keys, index)
-    unusable.count(table, name, column.codes >= len(feature.values), is_number=False)
+    unusable.count(table, name, column.codes >= len(feature.values), "a value new to the model")
     return column
 
 
@@ -250,7 +271,12 @@ def _check_as_written(table: Table, name: str | None, feature: Feature) -> None:
                 f"column {name!r} has the value {lost[0]!r} in the model, and a NaN here, "
                 f"which pandas may have made of it; {_AS_TEXT}, or give a gap as empty text"
             )
-    elif feature.mark == "," and "." in feature.signs and name in table.numeric:
+    elif (
+        isinstance(feature, Notation)
+        and name in table.numeric
+        and feature.mark == ","
+        and "." in feature.signs
+    ):
         values = np.abs(read_numbers(cells).values)
         if 1 <= np.nanmax(values, initial=0) < 1000 and np.nansum(values % 1):
             raise table.error(

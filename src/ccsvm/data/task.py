@@ -9,13 +9,22 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.costs import Costs
-from ccsvm.data.columns import CATEGORY, NUMBER, Column, describe, describe_levels, read_column
-from ccsvm.data.dataset import Dataset
-from ccsvm.data.dates import holds_dates, read_times
+from ccsvm.data.columns import (
+    CATEGORY,
+    NUMBER,
+    Column,
+    Finding,
+    date_column,
+    describe,
+    describe_levels,
+    read_column,
+)
+from ccsvm.data.dataset import DATE, TEXT, TIME, Dataset
+from ccsvm.data.dates import Dates, read_times, time_dates
 from ccsvm.data.formats import libsvm, parquet, read_table
 from ccsvm.data.frames import FRAME
 from ccsvm.data.labels import Labels, complete_levels, read_labels, read_outcomes
-from ccsvm.data.leaks import CUT, find_leaks
+from ccsvm.data.leaks import CUT, dating_leaks, find_leaks
 from ccsvm.data.limits import MAX_TRAINING_ROWS, MIN_CLASS_GROUPS, MIN_CLASS_ROWS
 from ccsvm.data.options import TableOptions
 from ccsvm.data.schema import Schema, read_costs
@@ -24,6 +33,8 @@ from ccsvm.data.text import counted, listing
 
 # The class on which each error can happen.
 _ERRORS = {"cost_fn": 1, "cost_fp": 0}
+_KINDS = {"--numeric": NUMBER, "--categorical": CATEGORY, "--date": DATE, "--text": TEXT}
+_DATED = {"--time", "--date"}
 _CUT_NOTE = "one threshold on it gives the label; if it is not known before the outcome, --drop it"
 
 
@@ -39,7 +50,7 @@ class Task:
         notes: what the reader skipped.
         leaks: the columns that give the label away and are not allowed to, with the clue.
         costs: each cost that was given, as a number or the schema's name for its column.
-        time_is_date: whether the rows' times are dates, as seconds since 1970.
+        dates: how the rows' times are written, if they are dates, as seconds since 1970.
         test: the rows of the test file, if there is one.
     """
 
@@ -50,7 +61,7 @@ class Task:
     notes: tuple[str, ...] = ()
     leaks: dict[str, str] = field(default_factory=dict)
     costs: dict[str, float | str] = field(default_factory=dict)
-    time_is_date: bool = False
+    dates: Dates | None = None
     test: Dataset | None = None
 
     def column_notes(self, most: int = 10) -> list[str]:
@@ -84,7 +95,8 @@ def build_task(
     """`labels` and `groups` are for a table that has them beside it, as a data frame has."""
     labels = labels or read_labels(table, options.target, options.positive)
     target = labels.target
-    roles, times, dated = column_roles(table, options, target), None, False
+    roles, times, dates = column_roles(table, options, target), None, None
+    found = read_features(table, roles)
     decided = {labels.column.name: labels.column} if labels.column else {}
     if options.group is not None:
         name = table.require(options.group)
@@ -95,10 +107,17 @@ def build_task(
         times = np.arange(len(table), dtype=np.float64)
     elif options.time is not None:
         name = table.require(options.time)
-        times, dated = read_times(table, name), holds_dates(table, name)
-        decided[name] = describe(name, table.column(name), "time", "orders the rows")
-    found, features, written = read_features(table, roles)
-    decided |= found
+        times = read_times(table, name, dates := time_dates(table, name))
+        ordering = Finding(describe(name, table.column(name), TIME, "orders the rows"))
+        found[name] = date_column(table, name, dates, TIME) if dates else ordering
+    # One list can serve a folder of files, and a slip in it still leaves the leak named.
+    allowed = {table.find(name) for name in options.allow}
+    found |= _without_late_columns(found, labels.y, groups, allowed)
+    decided |= {name: finding.column for name, finding in found.items()}
+    used = {name: finding for name, finding in found.items() if finding.feature}
+    features = {name: finding.values for name, finding in used.items()}
+    written: dict[str, Any] = {name: finding.feature for name, finding in used.items()}
+    kinds = {n: decided[n].kind for n in used if decided[n].kind in (DATE, TIME, TEXT)}
 
     cost_columns = {
         cost: table.require(name, f"the cost {name!r} is neither a number nor a column")
@@ -110,31 +129,30 @@ def build_task(
     errors = {name for cost, name in cost_columns.items() if cost in _ERRORS}
     read = {name: read_costs(table, name, name not in errors) for name in cost_columns.values()}
     amounts = {name: values for name, (values, _) in read.items()}
-    # One list can serve a folder of files, and a slip in it still leaves the leak named.
-    allowed = {table.find(name) for name in options.allow}
     for cost, name in cost_columns.items():
         if cost in _ERRORS:
             _check_cost(table, name, amounts[name], labels.y == _ERRORS[cost], name in allowed)
 
     # A cost decides on its row, so it can leak even when it is no feature.
-    leaks = find_leaks(features | amounts, labels.y, groups)
+    leaks = find_leaks(
+        {n: v for n, v in features.items() if n not in kinds} | amounts, labels.y, groups
+    )
     for name in leaks:
         note = _CUT_NOTE if leaks[name] == CUT else f"its {leaks[name]} give the label away"
         decided[name] = replace(decided[name], notes=(*decided[name].notes, note))
     costs = options.costs | cost_columns
     notations = {name: notation for name, (_, notation) in read.items()}
     is_sparse, from_text = table.format == libsvm.NAME, table.format not in (FRAME, parquet.NAME)
+    frame = pd.DataFrame(features, copy=False)
     return Task(
-        Dataset(
-            pd.DataFrame(features, copy=False), labels.y, groups, times, Costs.of(costs, amounts)
-        ),
+        Dataset(frame, labels.y, groups, times, Costs.of(costs, amounts), kinds=kinds),
         Schema(written, notations, sorted(set(read) - errors), is_sparse, from_text),
         labels,
         tuple(decided[name] for name in table.names),
         tuple(table.notes),
         {name: clue for name, clue in leaks.items() if name not in allowed and clue != CUT},
         costs,
-        dated,
+        dates,
     )
 
 
@@ -142,34 +160,46 @@ def column_roles(table: Table, options: TableOptions, target: str | None) -> dic
     """The option that names each column, for those that one names."""
     time = None if options.time == "row" and table.find("row") is None else options.time
     named = [("--target", target), ("--group", options.group), ("--time", time)]
-    for option in ("drop", "numeric", "categorical"):
+    for option in ("drop", "numeric", "categorical", "date", "text"):
         named += [(f"--{option}", name) for name in getattr(options, option)]
     roles: dict[str, str] = {}
     for option, name in ((option, table.require(name)) for option, name in named if name):
         first = roles.setdefault(name, option)
         if first == "--target" != option:
             raise table.error(f"column {name!r} holds the labels, so it cannot have another role")
-        if first != option and {first, option} & {"--numeric", "--categorical"}:
+        if first != option and {first, option} & set(_KINDS) and {first, option} != _DATED:
             raise table.error(f"column {name!r} is given to both {first} and {option}; choose one")
     return roles
 
 
-def read_features(
-    table: Table, roles: dict[str, str]
-) -> tuple[dict[str, Column], dict[str, Any], dict[str, Any]]:
-    """The decision on each column that could be a feature; the features; how they are written."""
-    kinds = {None: None, "--numeric": NUMBER, "--categorical": CATEGORY}
-    columns, features, written = {}, {}, {}
+def read_features(table: Table, roles: dict[str, str]) -> dict[str, Finding]:
+    """The decision on each column that could be a feature."""
+    found = {}
     for name in table.names:
-        role = roles.get(name)
-        if role == "--drop":
-            columns[name] = describe(name, table.column(name), "dropped", "left out, as asked")
-        elif role in kinds:
-            found = read_column(table, name, kinds[role])
-            columns[name] = found.column
-            if found.feature is not None:
-                features[name], written[name] = found.values, found.feature
-    return columns, features, written
+        if (role := roles.get(name)) == "--drop":
+            column = describe(name, table.column(name), "dropped", "left out, as asked")
+            found[name] = Finding(column)
+        elif role is None or role in _KINDS:
+            found[name] = read_column(table, name, _KINDS.get(role or ""))
+    return found
+
+
+def _without_late_columns(
+    found: dict[str, Finding], y: np.ndarray, groups: np.ndarray | None, allowed: set[str | None]
+) -> dict[str, Finding]:
+    """The dates and text that give the label away, as columns that are left out."""
+    dates, texts = (
+        {n: f.values for n, f in found.items() if f.feature and f.column.kind in kinds}
+        for kinds in ((TIME, DATE), (TEXT,))
+    )
+    note = "left out: its {} give the label away (--allow keeps it)"
+    return {
+        name: Finding(
+            replace(column := found[name].column, notes=(*column.notes, note.format(clue)))
+        )
+        for name, clue in (dating_leaks(dates, y, groups) | find_leaks(texts, y, groups)).items()
+        if name not in allowed
+    }
 
 
 def obstacles(task: Task) -> list[str]:
@@ -229,9 +259,10 @@ def _with_test(task: Task, training: Table, table: Table, options: TableOptions)
         code_of = {key: code for code, key in enumerate(dict.fromkeys([*known, *levels.keys]))}
         groups = np.array([code_of[key] for key in levels.keys])[levels.codes]
     if options.time is not None and (name := table.find(options.time)):
-        times = read_times(table, name)
+        times = read_times(table, name, task.dates)
+    costs = Costs.of(task.costs, parsed.costs)
     return replace(
         task,
-        test=Dataset(parsed.features, y, groups, times, Costs.of(task.costs, parsed.costs)),
+        test=Dataset(parsed.features, y, groups, times, costs, kinds=task.data.kinds),
         notes=(*task.notes, *(f"in the test file, {note}" for note in notes)),
     )

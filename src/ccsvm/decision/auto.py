@@ -19,7 +19,7 @@ class AutoCostClassifier(TableClassifier):
         cost_tp, cost_tn: the cost of a catch and of a passed negative; a gain is negative.
         max_flagged, min_recall, min_precision: limits on the decisions, as shares.
         prevalence: the share of positives where the model will be used, if not that of y.
-        drop, numeric, categorical: columns to leave out, or to read as that kind.
+        drop, numeric, categorical, date, text: columns to leave out, or to read as that kind.
         allow: columns to keep although they give the label away.
         cv: the number of inner folds.
 

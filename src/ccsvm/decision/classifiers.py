@@ -61,6 +61,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     drop: Sequence[str] = ()
     numeric: Sequence[str] = ()
     categorical: Sequence[str] = ()
+    date: Sequence[str] = ()
+    text: Sequence[str] = ()
     allow: Sequence[str] = ()
     cv: int = 3
     random_state: Seed = 0

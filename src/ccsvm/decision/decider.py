@@ -10,9 +10,11 @@ import numpy as np
 from ccsvm import progress
 from ccsvm.costs import Costs
 from ccsvm.data.copies import copy_groups, find_originals, joined_groups
-from ccsvm.data.dataset import Dataset
+from ccsvm.data.dataset import TEXT, Dataset
+from ccsvm.data.derived import with_derived
 from ccsvm.data.encoder import coded
 from ccsvm.data.folds import Seed, Split, draw_folds, enough_folds, held_out_rows
+from ccsvm.data.words import SEVERAL_ROWS
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.held_out import held_out_scores
 from ccsvm.decision.rules import Choice, choose
@@ -47,7 +49,7 @@ class Decider:
     nested: bool = True
 
     def fit(self, data: Dataset) -> Self:
-        """Sets `decision_`; `fitted_`, from the learner; and `choice_`, made on `held_out_`."""
+        """Sets `decision_`, `columns_` that it reads, `fitted_` and `choice_` on `held_out_`."""
         if self.costs and data.costs and (data.costs.by_row or data.costs != self.costs):
             raise InputError("the method and the data set differ in their costs; set them once")
         # What weights say of the classes is a prevalence.
@@ -88,14 +90,20 @@ class Decider:
     def _encoded(self, data: Dataset) -> tuple[Part, Dataset]:
         if absent := [name for name in self.drop if name not in data.features]:
             raise InputError(f"drop names {absent[0]!r}, which is not among the features")
+        kinds = {name: kind for name, kind in data.kinds.items() if name not in self.drop}
         if self.drop:
-            data = replace(data, features=data.features.drop(columns=list(self.drop)))
+            data = replace(data, features=data.features.drop(columns=list(self.drop)), kinds=kinds)
         if self.copies == "group":
-            data = replace(data, groups=copy_groups(data.features, data.y, data.groups))
+            data = replace(data, groups=copy_groups(data.features, data.y, data.groups, data.dates))
         elif self.copies == "merge":
             data = _without_copies(data)
-        codes, encoded = coded(data)
-        return replace(codes, names=list(data.features)) if self.drop else codes, encoded
+        self.columns_ = list(data.features)
+        if not (kinds or self.drop):
+            return coded(data)
+        derived, data = with_derived(data)
+        self.columns_ = [*derived.kept, *(name for names in derived.sources for name in names)]
+        codes, data = coded(data, SEVERAL_ROWS if TEXT in kinds.values() else 2)
+        return Chain([derived, codes]), data
 
     def _folds(self, data: Dataset) -> list[Split]:
         if not self.cv:
@@ -142,7 +150,7 @@ def _importance(data: Dataset, prevalence: float | None) -> np.ndarray:
 
 def _without_copies(data: Dataset) -> Dataset:
     """The first row of each case, weighted by its copies, which would invite overfitting."""
-    originals = find_originals(data.features, data.y)
+    originals = find_originals(data.features, data.y, data.dates)
     if originals is None:
         return data
     kept, places = np.unique(originals, return_inverse=True)

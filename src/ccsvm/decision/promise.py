@@ -1,6 +1,6 @@
 """What a fitted model can be expected to do on new rows."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -19,9 +19,10 @@ _NO_SKILL = (
 
 
 def fitted_model(decider: Decider, task: Task, method: str, group: str | None = None) -> Model:
-    labels = task.labels
+    labels, read = task.labels, set(decider.columns_)
+    columns = {name: column for name, column in task.schema.columns.items() if name in read}
     return Model(
-        task.schema,
+        replace(task.schema, columns=columns),
         decider.decision_,
         method,
         labels.positive,
@@ -32,7 +33,7 @@ def fitted_model(decider: Decider, task: Task, method: str, group: str | None = 
         target=labels.target,
         group=group,
         promise=promise_of(decider) if decider.is_validated_ else None,
-        histograms=histograms(task.data.features) if task.columns else [],
+        histograms=histograms(task.data, columns) if task.columns else [],
         negatives=labels.negatives,
     )
 

@@ -1,13 +1,14 @@
 """Noticing that new rows are far from those that a model was trained on."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ccsvm.data.dataset import Dataset
 from ccsvm.data.schema import Parsed, Unusable
 from ccsvm.model.parts.part import Part
 
@@ -68,14 +69,16 @@ class Histogram(Part, tag="histogram"):
         return " and ".join(bounds)
 
 
-def histograms(features: pd.DataFrame) -> list[Histogram]:
+def histograms(data: Dataset, names: Iterable[str]) -> list[Histogram]:
+    """Dates and text are meant to be new, so only their gaps are counted."""
     fitted = []
-    for name, column in features.items():
+    for name in names:
+        column, is_plain = data.features[name], name not in data.kinds
         if hasattr(column, "cat"):
-            counts = column.value_counts().head(_NAMED_CATEGORIES)
+            counts = column.value_counts().head(_NAMED_CATEGORIES if is_plain else 0)
             bins: np.ndarray | list[str] = counts.index[counts > 0].tolist()
         else:
-            values = column.dropna().to_numpy()
+            values = column.dropna().to_numpy() if is_plain else np.empty(0)
             shares = np.arange(1, _BINS + 1) / _BINS
             bins = np.unique(np.quantile(values, shares, method="lower") if len(values) else [])
         fitted.append(Histogram(name, bins, _count(column, bins)))

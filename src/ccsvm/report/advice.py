@@ -1,5 +1,6 @@
 """A decision in plain sentences, which the report and the closing summary share."""
 
+import json
 import shlex
 from itertools import takewhile
 from math import inf
@@ -133,7 +134,19 @@ class Advice:
             sentences.append(
                 "Counts are of the rows as they are; costs and shares assume the given prevalence."
             )
+        sentences += self._left_out
         return sentences + cautions(decision.results, [decision.dataset], [decision.winner])
+
+    @property
+    def _left_out(self) -> list[str]:
+        """Columns with several values that the reader did not use, and nobody asked to drop."""
+        used = set(self.facts["features_used"])
+        names = [
+            f"{column['name']!r} ({column['kind']})"
+            for column in json.loads(self.facts["columns"])
+            if column["kind"] in ("identifier", "date", "text") and column["name"] not in used
+        ]
+        return [f"The model does not learn from {listed(names)}."] if names else []
 
     def _limit_warnings(self, outcome: Outcome, where: str, only_clear: bool = False) -> list[str]:
         sentences = []
