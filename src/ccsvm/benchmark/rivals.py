@@ -1,5 +1,6 @@
 """What the suite's rivals need beyond their libraries."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,14 +12,14 @@ from sklearn.utils import compute_sample_weight
 _BOOSTING_ATTEMPTS = 50
 
 
+@dataclass(eq=False, repr=False)
 class OrUnsampled(BaseEstimator):
     """A sampler that leaves the rows as they are where it would fail or remove a class.
 
     ADASYN refuses classes that lie apart, and cleaning by neighbours can empty a mixed one.
     """
 
-    def __init__(self, sampler: Any) -> None:
-        self.sampler = sampler
+    sampler: BaseEstimator
 
     def fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         try:
@@ -39,7 +40,7 @@ class RedrawnRUSBoost(RUSBoostClassifier):
 
     random_state: Any
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
         seed, self.random_state = self.random_state, np.random.RandomState(self.random_state)
         balanced = compute_sample_weight("balanced", y)
         try:
@@ -54,6 +55,7 @@ class RedrawnRUSBoost(RUSBoostClassifier):
             self.random_state = seed
 
 
+@dataclass(eq=False, repr=False)
 class SelfPacedEnsemble(ClassifierMixin, BaseEstimator):
     """Trees on balanced samples whose majority rows grow harder (after Liu et al. 2020).
 
@@ -63,17 +65,10 @@ class SelfPacedEnsemble(ClassifierMixin, BaseEstimator):
     imbalanced-ensemble has it too, but needs an older scikit-learn.
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 10,
-        bins: int = 5,
-        min_samples_leaf: int = 1,
-        random_state: int | None = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.bins = bins
-        self.min_samples_leaf = min_samples_leaf
-        self.random_state = random_state
+    n_estimators: int = 10
+    bins: int = 5
+    min_samples_leaf: int = 1
+    random_state: int | None = None
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)

@@ -8,6 +8,7 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import ConvergenceWarning
@@ -21,6 +22,8 @@ from ccsvm.model.parts.part import Part
 from ccsvm.svm.solver.dual import Dual, Solution
 from ccsvm.svm.solver.gram import Gram
 from ccsvm.svm.validation import (
+    Matrix,
+    MatrixLike,
     compact,
     make_kernel,
     positive_number,
@@ -70,10 +73,10 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
     def _get_param_names(cls) -> list[str]:
         return super()._get_param_names()
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: MatrixLike) -> np.ndarray:
         raise NotImplementedError
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: MatrixLike) -> np.ndarray:
         """The predicted label of each row."""
         return self._labels(self.decision_function(X))
 
@@ -93,12 +96,6 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
             )
             warnings.warn(message, ConstantModelWarning, stacklevel)
 
-    def _record_convergence(self, converged: bool) -> None:
-        self.converged_ = bool(converged)
-        if not converged:
-            message = "The solver stopped at its step limit. Scale the features, or lower C."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
@@ -106,30 +103,23 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class KernelClassifier(BinaryClassifier):
-    """A classifier made of one or more SVMs on the same rows and kernel."""
+    """A classifier made of one or more SVMs on the same rows and kernel.
 
-    def __init__(
-        self,
-        C: Any,
-        kernel: str,
-        gamma: float | str,
-        degree: int,
-        coef0: float,
-        tol: float,
-        cache_size: float,
-        max_iter: int,
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.tol = tol
-        self.cache_size = cache_size
-        self.max_iter = max_iter
+    A subclass adds its parameters as fields. It keeps scikit-learn's repr and equality.
+    """
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    C: float | str = 1.0
+    kernel: str = "rbf"
+    gamma: float | str = "scale"
+    degree: int = 3
+    coef0: float = 0.0
+    tol: float = 1e-3
+    cache_size: float = 200
+    max_iter: int = -1
+
+    def decision_function(self, X: MatrixLike) -> np.ndarray:
         """A score per row, which rises with `classes_[1]`."""
         margins = self._margins(scoring_data(self, X))
         return Chain(self._voting())(margins)
@@ -147,11 +137,22 @@ class KernelClassifier(BinaryClassifier):
             raise AttributeError("coef_ exists only for the linear kernel.")
         return self.dual_coef_ @ self.support_vectors_
 
-    def _problem(self, X: Any, y: Any, sample_weight: Any = None, shared: bool = False) -> Problem:
+    def _problem(
+        self,
+        X: MatrixLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        shared: bool = False,
+    ) -> Problem:
         return self._checked_problem(*training_data(self, X, y), sample_weight, shared, (X, y))
 
     def _checked_problem(
-        self, X: Any, second: np.ndarray, sample_weight: Any, shared: bool, given: Any
+        self,
+        X: Matrix,
+        second: np.ndarray,
+        sample_weight: ArrayLike | None,
+        shared: bool,
+        given: Any,
     ) -> Problem:
         count = len(second)
         rows, weights = np.arange(count), np.ones(count)
@@ -166,7 +167,7 @@ class KernelClassifier(BinaryClassifier):
         minority = self._find_minority(second)
         return Problem(gram, rows, count, np.where(second, 1.0, -1.0), minority, weights, given)
 
-    def _given(self, problem: Problem, values: Any, name: str) -> np.ndarray:
+    def _given(self, problem: Problem, values: ArrayLike, name: str) -> np.ndarray:
         """The caller's per-row `values`, for the rows that have weight."""
         values = row_values(values, problem.caller_rows, name)[problem.rows]
         self._require_both_classes(problem.signs[values > 0] > 0, name)
@@ -183,8 +184,8 @@ class KernelClassifier(BinaryClassifier):
         return Dual(problem.gram, problem.signs, positive_number(self.tol, "tol"), self.max_iter)
 
     def _keep(self, problem: Problem, members: Sequence[Solution], confirmed: bool = False) -> None:
-        coefs, intercepts, steps = zip(*members, strict=True)
-        gram, coef, intercepts = problem.gram, np.array(coefs), np.array(intercepts)
+        coefs, offsets, steps = zip(*members, strict=True)
+        gram, coef, intercepts = problem.gram, np.array(coefs), np.array(offsets)
         sums = coef.sum(axis=0)  # a row's coefficients all have the sign of its class
         first, second = (sums < 0).nonzero()[0], (sums > 0).nonzero()[0]
         support = np.concatenate([first, second])  # by class, like SVC
@@ -197,7 +198,10 @@ class KernelClassifier(BinaryClassifier):
         if self.kernel == "linear" and gram.centre is not None:
             self.intercept_ = intercepts - self.coef_ @ gram.centre
         self._single = gram.scores_in_float32(coef if confirmed else None, self.tol)
-        self._record_convergence(problem.gram.all_converged)
+        self.converged_ = bool(gram.all_converged)
+        if not self.converged_:
+            message = "The solver stopped at its step limit. Scale the features, or lower C."
+            warnings.warn(message, ConvergenceWarning, stacklevel=1)
 
     def _members(self) -> Part:
         """The step from rows to a column of margins per member."""
@@ -211,7 +215,7 @@ class KernelClassifier(BinaryClassifier):
         """The steps from the members' margins to the score."""
         return [Linear(np.ones(1))]
 
-    def _margins(self, X: Any) -> np.ndarray:
+    def _margins(self, X: Matrix) -> np.ndarray:
         """What `_members` gives, also for the kinds of validated X that it does not take."""
         if self.kernel == "precomputed":
             return X[:, self.support_] @ self.dual_coef_.T + self.intercept_
@@ -229,8 +233,18 @@ class KernelClassifier(BinaryClassifier):
 class SingleSVM(KernelClassifier):
     """One SVM. The methods differ only in the bound that they give each row."""
 
+    def fit(self, X: MatrixLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to rows X with two labels y."""
+        return self._fit(self._problem(X, y, sample_weight))
+
     def margins_along(
-        self, Cs: Sequence[Any], X: Any, y: Any, X_test: Any, sample_weight: Any = None, **more: Any
+        self,
+        Cs: Sequence[float | str],
+        X: MatrixLike,
+        y: ArrayLike,
+        X_test: MatrixLike,
+        sample_weight: ArrayLike | None = None,
+        **more: Any,
     ) -> np.ndarray:
         """For each of `Cs`, a row with the `decision_function` at `X_test` of a fit to X and y.
 
@@ -245,7 +259,7 @@ class SingleSVM(KernelClassifier):
         model._keep(problem, [dual.solve(bounds, confirm=False).solution() for bounds in path])
         return model._margins(scoring_data(model, X_test)).T[np.argsort(order)]
 
-    def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:
+    def _bounds(self, problem: Problem, Cs: Sequence[float | str]) -> Iterator[np.ndarray]:
         """The bounds of the rows at each C in turn."""
         raise NotImplementedError
 
@@ -257,7 +271,7 @@ class SingleSVM(KernelClassifier):
         return self
 
 
-def take_rows(X: Any, rows: np.ndarray, kernel: str) -> Any:
+def take_rows(X: Matrix, rows: np.ndarray, kernel: str) -> Matrix:
     """A subset of the training set, which for a precomputed kernel means columns too."""
     if kernel == "precomputed" and X.shape[0] == X.shape[1]:
         return X[np.ix_(rows, rows)]

@@ -1,20 +1,24 @@
 """BCS-SVM (after Wang and Japkowicz 2010): boosting over cost-sensitive SVMs."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ccsvm.classes import gmeans, has_both_classes
-from ccsvm.model.parts.basic import Ballot, Chain, Linear
+from ccsvm.data.folds import Seed
+from ccsvm.model.parts.basic import Ballot, Chain
 from ccsvm.model.parts.part import Part
 from ccsvm.svm.base import KernelClassifier, Problem
-from ccsvm.svm.boosting import draw_counts, generator, vote_for
+from ccsvm.svm.boosting import draw_counts, generator, vote_for, weighted_mean
 from ccsvm.svm.solver.dual import Solution
-from ccsvm.svm.validation import one_of, positive_number
+from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BoostedCostSVC(KernelClassifier):
     """Up to `n_estimators` cost-sensitive SVMs, each fitted to rows drawn by boosting weight.
 
@@ -24,31 +28,13 @@ class BoostedCostSVC(KernelClassifier):
     The other parameters are those of `CostSensitiveSVC`.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        n_estimators: int = 50,
-        cost_factor: float | None = None,
-        learning_rate: float = 0.5,
-        voting: str = "hard",
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        max_iter: int = -1,
-        random_state: Any = 0,
-    ) -> None:
-        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
-        self.n_estimators = n_estimators
-        self.cost_factor = cost_factor
-        self.learning_rate = learning_rate
-        self.voting = voting
-        self.random_state = random_state
+    n_estimators: int = 50
+    cost_factor: float | None = None
+    learning_rate: float = 0.5
+    voting: str = "hard"
+    random_state: Seed = 0
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: ArrayLike) -> Self:
         """Fit to rows X with two labels y."""
         one_of(self.voting, "voting", ("hard", "margin"))
         problem = self._problem(X, y, shared=True)
@@ -73,17 +59,15 @@ class BoostedCostSVC(KernelClassifier):
         return self
 
     def _voting(self) -> list[Part]:
-        mean = Linear(self.estimator_weights_ / self.estimator_weights_.sum())
+        mean = weighted_mean(self.estimator_weights_)
         return [Ballot(hard=True), mean] if self.voting == "hard" else [mean]
 
     def _boost(
         self, problem: Problem, bounds: np.ndarray
     ) -> Iterator[tuple[Solution, np.ndarray, float]]:
         """Each member that beats chance, with its training scores and its vote."""
-        random, rate = (
-            generator(self.random_state),
-            positive_number(self.learning_rate, "learning_rate"),
-        )
+        random = generator(self.random_state)
+        rate = positive_number(self.learning_rate, "learning_rate")
         weights = np.ones(len(bounds))
         for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)

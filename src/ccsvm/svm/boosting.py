@@ -1,15 +1,17 @@
-"""Drawing rows by weight, as both boosted classifiers do."""
+"""Drawing rows by weight and combining members, as both boosted classifiers do."""
 
 import math
-from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
 
+from ccsvm.data.folds import Seed
+from ccsvm.model.parts.basic import Linear
+
 MIN_ERROR = 1e-10  # keeps the vote of a faultless member finite
 
 
-def generator(random_state: Any) -> np.random.Generator:
+def generator(random_state: Seed) -> np.random.Generator:
     return np.random.default_rng(check_random_state(random_state).randint(2**31))
 
 
@@ -22,3 +24,7 @@ def vote_for(errors: np.ndarray, weights: np.ndarray) -> float:
     """`log((1 - error) / error)` for the weighted mean error; zero if no better than chance."""
     error = min(max((errors * weights).sum() / weights.sum(), MIN_ERROR), 0.5)
     return math.log((1 - error) / error)
+
+
+def weighted_mean(votes: np.ndarray) -> Linear:
+    return Linear(votes / votes.sum())

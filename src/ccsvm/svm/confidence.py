@@ -1,22 +1,21 @@
 """How typical each row is of its class, measured in the kernel's feature space."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.utils import check_X_y
 
 from ccsvm.svm.base import take_rows
 from ccsvm.svm.solver.kernels import Kernel
 from ccsvm.svm.solver.products import product
-from ccsvm.svm.validation import ARRAY_FORMAT, compact, make_kernel
+from ccsvm.svm.validation import ARRAY_FORMAT, Matrix, MatrixLike, compact, make_kernel
 
 _SLACK = 1e-6  # keeps the farthest row's confidence above zero
 _NO_DISTANCE = 1e-9
 
 
 def kernel_confidence(
-    X: Any,
-    y: Any,
+    X: MatrixLike,
+    y: ArrayLike,
     *,
     gamma: float | str = "scale",
     kernel: str = "rbf",
@@ -27,14 +26,14 @@ def kernel_confidence(
 
     A class of one or two rows, or of identical rows, has confidence 1.
     """
-    X, y = check_X_y(X, y, **ARRAY_FORMAT)
-    X = compact(X)
-    distances = class_distances(make_kernel(X, kernel, gamma, degree, coef0), X, y)
-    return linear_decay(distances[0], y)
+    rows, labels = check_X_y(X, y, **ARRAY_FORMAT)
+    rows = compact(rows)
+    distances = class_distances(make_kernel(rows, kernel, gamma, degree, coef0), rows, labels)
+    return linear_decay(distances[0], labels)
 
 
 def class_distances(
-    kernel: Kernel, X: Any, y: np.ndarray, parts: np.ndarray | None = None
+    kernel: Kernel, X: Matrix, y: np.ndarray, parts: np.ndarray | None = None
 ) -> np.ndarray:
     """Each row's distance to the centre of its class within each part, given as rows of masks."""
     parts = np.ones((1, len(y)), bool) if parts is None else parts

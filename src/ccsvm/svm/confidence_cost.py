@@ -1,21 +1,24 @@
 """CCS-SVM (Zhao, Chen, Liu and Cao 2015): confidence weights, and a cost factor found by G-mean."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ccsvm.classes import gmeans
 from ccsvm.data.copies import copy_groups
-from ccsvm.data.folds import Split, checked_groups, draw_folds, given_folds
+from ccsvm.data.folds import Seed, Split, checked_groups, draw_folds, given_folds
 from ccsvm.svm.base import Problem, SingleSVM
 from ccsvm.svm.confidence import class_distances, class_means, linear_decay
-from ccsvm.svm.validation import one_of, positive_number
+from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 
 _DEFAULT_CANDIDATES, _MAX_CANDIDATES = 20, 10_000
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ConfidenceCostSVC(SingleSVM):
     """An SVM with the bound `C * confidence`, times a searched cost factor in the minority class.
 
@@ -30,45 +33,32 @@ class ConfidenceCostSVC(SingleSVM):
     The other parameters are those of `WeightedSVC`.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float | str = "auto",
-        cv: Any = 3,
-        cost_factors: Any = None,
-        step: float | None = None,
-        weighting: str = "confidence",
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        max_iter: int = -1,
-        random_state: Any = 0,
-    ) -> None:
-        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
-        self.cv = cv
-        self.cost_factors = cost_factors
-        self.step = step
-        self.weighting = weighting
-        self.random_state = random_state
+    C: float | str = "auto"
+    cv: Any = 3
+    cost_factors: Any = None
+    step: float | None = None
+    weighting: str = "confidence"
+    random_state: Seed = 0
 
     def fit(
         self,
-        X: Any,
-        y: Any,
-        sample_weight: Any = None,
+        X: MatrixLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
         *,
-        confidence: Any = None,
-        groups: Any = None,
+        confidence: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
     ) -> Self:
         """Search and refit. A ready `confidence` serves the refit; folds compute their own."""
         problem = self._problem(X, y, sample_weight, shared=True)
         return self._fit(problem, confidence=confidence, groups=groups)
 
     def _bounds(
-        self, problem: Problem, Cs: Sequence[Any], confidence: Any = None, groups: Any = None
+        self,
+        problem: Problem,
+        Cs: Sequence[float | str],
+        confidence: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
     ) -> Iterator[np.ndarray]:
         one_of(self.weighting, "weighting", ("confidence", "uniform", "none"))
         factors = self._candidates(problem.ratio)
@@ -109,7 +99,7 @@ class ConfidenceCostSVC(SingleSVM):
             [float(positive_number(f, "cost_factors")) for f in np.ravel(self.cost_factors)]
         )
 
-    def _folds(self, problem: Problem, groups: Any) -> list[Split]:
+    def _folds(self, problem: Problem, groups: ArrayLike | None) -> list[Split]:
         if not isinstance(self.cv, Integral):
             return given_folds(self.cv, *problem.given, groups, problem.rows, problem.minority)
         if groups is not None:
@@ -128,7 +118,7 @@ class ConfidenceCostSVC(SingleSVM):
         pairs = zip(distances, parts, strict=True)
         return [linear_decay(own[part], problem.signs[part]) for own, part in pairs]
 
-    def _weighted(self, C: Any, confidence: np.ndarray, minority: np.ndarray) -> np.ndarray:
+    def _weighted(self, C: float | str, confidence: np.ndarray, minority: np.ndarray) -> np.ndarray:
         if self.weighting == "none":
             confidence = np.ones(len(confidence))
         means = class_means(confidence, minority)
@@ -138,7 +128,7 @@ class ConfidenceCostSVC(SingleSVM):
     def _search(
         self,
         problem: Problem,
-        C: Any,
+        C: float | str,
         factors: np.ndarray,
         folds: list[Split],
         inner: list[np.ndarray],

@@ -1,17 +1,20 @@
 """Fuzzy SVMs for class imbalance (Batuwita and Palade 2010), and their kernel-space form."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from ccsvm.svm.base import Problem, SingleSVM
 from ccsvm.svm.confidence import class_distances, class_means, linear_decay
 from ccsvm.svm.solver.kernels import Kernel
-from ccsvm.svm.validation import one_of, positive_number
+from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class FuzzySVC(SingleSVM):
     """An SVM with the bound `C * f` for the minority and `C * f / ratio` for the majority.
 
@@ -23,32 +26,24 @@ class FuzzySVC(SingleSVM):
     The memberships are `membership_`. The other parameters are those of `WeightedSVC`.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float | str = "auto",
-        distance: str = "kernel",
-        decay: str = "lin",
-        beta: float = 0.5,
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        max_iter: int = -1,
-    ) -> None:
-        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
-        self.distance = distance
-        self.decay = decay
-        self.beta = beta
+    C: float | str = "auto"
+    distance: str = "kernel"
+    decay: str = "lin"
+    beta: float = 0.5
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, confidence: Any = None) -> Self:
+    def fit(
+        self,
+        X: MatrixLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        confidence: ArrayLike | None = None,
+    ) -> Self:
         """Fit to rows X with two labels y. `confidence` is a ready `kernel_confidence(X, y)`."""
         return self._fit(self._problem(X, y, sample_weight), confidence=confidence)
 
     def _bounds(
-        self, problem: Problem, Cs: Sequence[Any], confidence: Any = None
+        self, problem: Problem, Cs: Sequence[float | str], confidence: ArrayLike | None = None
     ) -> Iterator[np.ndarray]:
         one_of(self.distance, "distance", ("kernel", "cen", "sph", "hyp"))
         one_of(self.decay, "decay", ("lin", "exp"))

@@ -1,13 +1,12 @@
 """Nearest neighbours from the kernel tiles, with no set-up cost in each boosting round."""
 
-from typing import Any
-
 import numpy as np
 
 from ccsvm.svm.solver.compiling import compiled
 from ccsvm.svm.solver.kernels import Kernel
 from ccsvm.svm.solver.matrices import aligned_empty, points_of
 from ccsvm.svm.solver.simd import padded
+from ccsvm.svm.validation import Matrix
 
 _BATCH_VALUES = 1 << 17  # so that the products are still in the processor's cache when compared
 _MIN_BATCH_ROWS = 48  # which share the cost of reading all others once
@@ -16,7 +15,7 @@ _MIN_BATCH_ROWS = 48  # which share the cost of reading all others once
 class Neighbours:
     """Distances among the rows of X."""
 
-    def __init__(self, X: Any) -> None:
+    def __init__(self, X: Matrix) -> None:
         kernel = Kernel("linear", 1.0)
         self._points = points_of(kernel, X, np.arange(X.shape[0]), np.float64, kernel.centre(X))
         self._half_norms = self._points.magnitudes() / 2  # of a linear kernel, the squared norms

@@ -1,20 +1,19 @@
 """RAMOBoost's synthetic minority rows."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
 from ccsvm.svm.neighbours import Neighbours
 from ccsvm.svm.solver.compiling import compiled
+from ccsvm.svm.validation import Matrix
 
 
 class RankedOversampler:
     """Seeds new rows most often at the minority rows that the majority surrounds."""
 
     def __init__(
-        self, X: Any, minority: np.ndarray, k_rank: int, k_neighbors: int, alpha: float
+        self, X: Matrix, minority: np.ndarray, k_rank: int, k_neighbors: int, alpha: float
     ) -> None:
         self.X, self._rare, self._k_neighbors = X, minority.nonzero()[0], k_neighbors
         self._neighbours = Neighbours(X)
@@ -23,12 +22,12 @@ class RankedOversampler:
 
     def balanced(
         self, labels: np.ndarray, counts: np.ndarray, random: np.random.Generator
-    ) -> tuple[Any, np.ndarray, np.ndarray]:
+    ) -> tuple[Matrix, np.ndarray, np.ndarray]:
         """Rows, labels and counts of a draw, followed by as many new rows as even it out."""
         rare_counts = counts[self._rare]
         drawn, gap = rare_counts.nonzero()[0], max(0, len(counts) - 2 * int(rare_counts.sum()))
-        pool, appeal = self._rare[drawn], (self._ranks * rare_counts)[drawn]
-        uses = random.multinomial(gap, appeal / appeal.sum())
+        pool, odds = self._rare[drawn], (self._ranks * rare_counts)[drawn]
+        uses = random.multinomial(gap, odds / odds.sum())
         used = uses.nonzero()[0]
         places = np.arange(len(used)).repeat(uses[used])
         seeds = partners = used[places]
@@ -42,7 +41,9 @@ class RankedOversampler:
         )
 
 
-def _with_points_between(X: Any, starts: np.ndarray, ends: np.ndarray, shares: np.ndarray) -> Any:
+def _with_points_between(
+    X: Matrix, starts: np.ndarray, ends: np.ndarray, shares: np.ndarray
+) -> Matrix:
     """X, and then the points that lie these `shares` of the way from `X[starts]` to `X[ends]`."""
     if sparse.issparse(X):
         return sparse.vstack([X, X[starts] + (X[ends] - X[starts]) * shares[:, None]], format="csr")

@@ -1,23 +1,28 @@
 """RAMOBoost (after Chen, He and Garcia 2010): boosting with ranked minority oversampling."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags, get_tags
 
 from ccsvm.classes import has_both_classes
+from ccsvm.data.folds import Seed
 from ccsvm.errors import ConstantModelWarning
-from ccsvm.model.parts.basic import Ballot, Chain, Linear, Stack
+from ccsvm.model.parts.basic import Ballot, Chain, Stack
 from ccsvm.model.parts.kernel import KernelExpansion
 from ccsvm.model.parts.part import Part
 from ccsvm.svm.base import BinaryClassifier
-from ccsvm.svm.boosting import draw_counts, generator, vote_for
+from ccsvm.svm.boosting import draw_counts, generator, vote_for, weighted_mean
 from ccsvm.svm.oversampling import RankedOversampler
 from ccsvm.svm.validation import (
+    Matrix,
+    MatrixLike,
     compact,
     make_kernel,
     positive_number,
@@ -26,9 +31,10 @@ from ccsvm.svm.validation import (
 )
 from ccsvm.svm.weighted import WeightedSVC
 
-_TEAM_SIZE = 20  # members that are scored together; their coefficients take its square in memory
+_BATCH_SIZE = 20  # members that are scored together; their coefficients take its square in memory
 
 
+@dataclass(eq=False, repr=False)
 class RAMOBoostClassifier(BinaryClassifier):
     """AdaBoost.M2 in which each round's draw is balanced with synthetic minority rows.
 
@@ -39,32 +45,19 @@ class RAMOBoostClassifier(BinaryClassifier):
     `training_scores_`, which is `decision_function` at the training rows.
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 20,
-        C: float = 1.0,
-        gamma: float | str = "scale",
-        k_rank: int = 5,
-        k_neighbors: int = 10,
-        alpha: float = 0.3,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        random_state: Any = 0,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.C = C
-        self.gamma = gamma
-        self.k_rank = k_rank
-        self.k_neighbors = k_neighbors
-        self.alpha = alpha
-        self.tol = tol
-        self.cache_size = cache_size
-        self.random_state = random_state
+    estimator: BaseEstimator | None = None
+    _: KW_ONLY
+    n_estimators: int = 20
+    C: float = 1.0
+    gamma: float | str = "scale"
+    k_rank: int = 5
+    k_neighbors: int = 10
+    alpha: float = 0.3
+    tol: float = 1e-3
+    cache_size: float = 200
+    random_state: Seed = 0
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: ArrayLike) -> Self:
         """Fit to rows X with two labels y."""
         X, second = training_data(self, X, y)
         minority, random = self._find_minority(second), generator(self.random_state)
@@ -80,39 +73,37 @@ class RAMOBoostClassifier(BinaryClassifier):
         for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
             counts = draw_counts(random, weights)
             if has_both_classes(minority[counts > 0]):
-                member, leaning = self._round(sampler, second, counts, random)
-                right = (1 + signs * leaning) / 2
+                member, score = self._round(sampler, second, counts, random)
+                right = (1 + signs * score) / 2
                 if (vote := vote_for(1 - right, weights)) > 0:
-                    members.append((member, leaning, vote))
+                    members.append((member, score, vote))
                     weights *= np.exp(-vote * right)
                     weights /= weights.max()
                     continue
             weights[:] = 1
         if not members:  # no draw beat chance, so one member on all rows stands alone
             members = [(*self._round(sampler, second, np.ones(len(second), int), random), 1.0)]
-        self.estimators_, leanings, votes = map(list, zip(*members, strict=True))
+        self.estimators_, scores, votes = map(list, zip(*members, strict=True))
         self.estimator_weights_ = np.array(votes)
-        self.training_scores_ = np.average(leanings, axis=0, weights=votes)
+        self.training_scores_ = np.average(scores, axis=0, weights=votes)
         self.converged_ = all(getattr(member, "converged_", True) for member in self.estimators_)
         self._margins = _joint_margins(self.estimators_, X) if self.estimator is None else None
         self._warn_if_constant(self.training_scores_)
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: MatrixLike) -> np.ndarray:
         """The members' weighted mean of `2 * probability - 1`, which rises with `classes_[1]`."""
         X = scoring_data(self, X)
         if (scorer := self.scorer()) is not None:
             return scorer(compact(X))
-        return self._mean()(np.column_stack([_leaning(member, X) for member in self.estimators_]))
+        scores = np.column_stack([_member_score(member, X) for member in self.estimators_])
+        return weighted_mean(self.estimator_weights_)(scores)
 
     def scorer(self) -> Part | None:
         """`decision_function` as plain data; None if `estimator` was given."""
         if self._margins is None:
             return None
-        return Chain([self._margins, Ballot(hard=False), self._mean()])
-
-    def _mean(self) -> Linear:
-        return Linear(self.estimator_weights_ / self.estimator_weights_.sum())
+        return Chain([self._margins, Ballot(hard=False), weighted_mean(self.estimator_weights_)])
 
     def _round(
         self,
@@ -120,8 +111,8 @@ class RAMOBoostClassifier(BinaryClassifier):
         second: np.ndarray,
         counts: np.ndarray,
         random: np.random.Generator,
-    ) -> tuple[Any, np.ndarray]:
-        """A member fitted to the balanced draw, and its leaning at each original row."""
+    ) -> tuple[BaseEstimator, np.ndarray]:
+        """A member fitted to the balanced draw, and its score at each original row."""
         rows, labels, times = sampler.balanced(second, counts, random)
         if self.estimator is None:
             svm = WeightedSVC(C=self.C, gamma=self.gamma_, tol=self.tol, cache_size=self.cache_size)
@@ -131,7 +122,7 @@ class RAMOBoostClassifier(BinaryClassifier):
         member.set_params(**{name: int(random.integers(2**31)) for name in seeded})
         with warnings.catch_warnings(action="ignore", category=ConstantModelWarning):
             member.fit(rows[drawn], labels[drawn].astype(np.intp))
-        return member, _leaning(member, sampler.X)
+        return member, _member_score(member, sampler.X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -140,21 +131,21 @@ class RAMOBoostClassifier(BinaryClassifier):
         return tags
 
 
-def _leaning(member: Any, X: Any) -> np.ndarray:
+def _member_score(member: BaseEstimator, X: Matrix) -> np.ndarray:
     """`2 * p - 1` for the second class, where a margin f stands for `p = sigmoid(2 * f)`."""
     if hasattr(member, "predict_proba"):
         return 2 * member.predict_proba(X)[:, 1] - 1
     return np.tanh(member.decision_function(X))
 
 
-def _joint_margins(svms: list[WeightedSVC], X: Any) -> Part:
-    """A column of margins per member, with each row of X among the vectors only once per team."""
+def _joint_margins(svms: list[WeightedSVC], X: Matrix) -> Part:
+    """A column of margins per member, with each row of X among the vectors only once per batch."""
     if sparse.issparse(X):
         return Stack([svm._members() for svm in svms])
-    return Stack([_team(svms[k : k + _TEAM_SIZE], X) for k in range(0, len(svms), _TEAM_SIZE)])
+    return Stack([_merged(svms[k : k + _BATCH_SIZE], X) for k in range(0, len(svms), _BATCH_SIZE)])
 
 
-def _team(svms: list[WeightedSVC], X: np.ndarray) -> KernelExpansion:
+def _merged(svms: list[WeightedSVC], X: np.ndarray) -> KernelExpansion:
     rows = np.concatenate([svm.support_ for svm in svms])
     owners = np.arange(len(svms)).repeat([len(svm.support_) for svm in svms])
     # A synthetic row, which stands after those of X, belongs to one member alone.

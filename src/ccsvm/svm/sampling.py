@@ -1,16 +1,18 @@
 """SMOTE for training parts of any size."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from sklearn.base import BaseEstimator
 
 
+@dataclass(eq=False, repr=False)
 class AdaptiveSMOTE(BaseEstimator):
     """imbalanced-learn's SMOTE on floats, with no more neighbours than the minority has."""
 
-    def __init__(self, k_neighbors: int = 5, random_state: int | None = None) -> None:
-        self.k_neighbors = k_neighbors
-        self.random_state = random_state
+    k_neighbors: int = 5
+    random_state: int | None = None
 
     def fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         neighbours = min(self.k_neighbors, np.unique(y, return_counts=True)[1].min() - 1)

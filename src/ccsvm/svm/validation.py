@@ -1,40 +1,45 @@
 """Checks on the data and settings that every estimator takes."""
 
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.utils import check_array, check_scalar
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ccsvm.svm.solver.kernels import KERNELS, Kernel
 
+Matrix: TypeAlias = np.ndarray | sparse.csr_array  # validated rows
+MatrixLike: TypeAlias = ArrayLike | sparse.sparray | sparse.spmatrix
+
 ARRAY_FORMAT: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64, "order": "C"}
 _DENSE_ENOUGH = 0.02  # from here the dense loops are faster than sparse products
 _MAX_DENSIFIED_VALUES = 1 << 25
 
 
-def training_data(estimator: Any, X: Any, y: Any, **options: Any) -> tuple[Any, np.ndarray]:
+def training_data(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Matrix, np.ndarray]:
     """Validate as scikit-learn does, set `classes_`, and return X and where y is `classes_[1]`."""
     if _is_ready(X) and type(y) is np.ndarray and y.shape == X.shape[:1] and y.dtype.kind in "biu":
         estimator.n_features_in_ = X.shape[1]
         vars(estimator).pop("feature_names_in_", None)
     else:
-        X, y = validate_data(estimator, X, y, **ARRAY_FORMAT, **options)
+        X, y = validate_data(estimator, X, y, **ARRAY_FORMAT)
         check_classification_targets(y)
     estimator.classes_ = two_classes(y)
     return compact(X), y == estimator.classes_[1]
 
 
-def scoring_data(estimator: Any, X: Any, **options: Any) -> Any:
+def scoring_data(estimator: BaseEstimator, X: Any) -> Matrix:
     if not hasattr(estimator, "converged_"):  # asking takes as long as scoring a hundred rows
         check_is_fitted(estimator, "converged_")
     unnamed = not hasattr(estimator, "feature_names_in_")
     if unnamed and _is_ready(X) and X.shape[1] == estimator.n_features_in_:
         return X
-    return validate_data(estimator, X, reset=False, **ARRAY_FORMAT, **options)
+    return validate_data(estimator, X, reset=False, **ARRAY_FORMAT)
 
 
 def _is_ready(X: Any) -> bool:
@@ -43,14 +48,12 @@ def _is_ready(X: Any) -> bool:
     return plain and X.flags.c_contiguous and bool(np.isfinite(X).all())
 
 
-def compact(X: Any) -> Any:
+def compact(X: Matrix) -> Matrix:
     """A sparse matrix as a dense one, where that is both small and faster."""
-    if sparse.issparse(X):
-        size = X.shape[0] * X.shape[1]
-        if size <= min(_MAX_DENSIFIED_VALUES, X.nnz / _DENSE_ENOUGH):
-            return X.toarray(order="C")
-        return sparse.csr_array(X)
-    return X
+    if isinstance(X, np.ndarray):
+        return X
+    is_small = X.shape[0] * X.shape[1] <= min(_MAX_DENSIFIED_VALUES, X.nnz / _DENSE_ENOUGH)
+    return X.toarray(order="C") if is_small else sparse.csr_array(X)
 
 
 def two_classes(y: np.ndarray) -> np.ndarray:
@@ -86,13 +89,15 @@ def positive_number(value: Any, name: str, kind: type = Real) -> Any:
     return value
 
 
-def one_of(value: Any, name: str, options: tuple[str, ...]) -> str:
+def one_of(value: object, name: str, options: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}.")
     return value
 
 
-def make_kernel(X: Any, name: str, gamma: Any, degree: int = 3, coef0: float = 0.0) -> Kernel:
+def make_kernel(
+    X: Matrix, name: str, gamma: float | str, degree: int = 3, coef0: float = 0.0
+) -> Kernel:
     """The kernel that these settings mean on X; `gamma` is read as `SVC` reads it."""
     if one_of(name, "kernel", KERNELS) == "precomputed":
         if sparse.issparse(X) or X.shape[0] != X.shape[1]:
@@ -110,8 +115,8 @@ def make_kernel(X: Any, name: str, gamma: Any, degree: int = 3, coef0: float = 0
     return Kernel(name, float(gamma), degree, coef0)
 
 
-def _variance(X: Any) -> float:
-    if sparse.issparse(X):
+def _variance(X: Matrix) -> float:
+    if not isinstance(X, np.ndarray):
         return float(X.multiply(X).mean() - X.mean() ** 2)
     # In parts that stay in the processor's cache, where `X.var()` would copy all of X.
     parts, mean = np.array_split(X.ravel(), 1 + X.size // 50_000), X.mean()

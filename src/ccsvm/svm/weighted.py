@@ -1,15 +1,17 @@
 """SVMs whose bounds come from class and row weights alone."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
 from ccsvm.svm.base import Problem, SingleSVM
-from ccsvm.svm.validation import compact, positive_number, row_values
+from ccsvm.svm.validation import Matrix, compact, positive_number, row_values
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class WeightedSVC(SingleSVM):
     """A two-class SVM with the parameters and attributes of `sklearn.svm.SVC`.
 
@@ -18,27 +20,9 @@ class WeightedSVC(SingleSVM):
     `max_iter=-1` means 50 million steps, after which `fit` warns and `converged_` is False.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        class_weight: dict[Any, float] | str | None = None,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        max_iter: int = -1,
-    ) -> None:
-        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
-        self.class_weight = class_weight
+    class_weight: dict[Any, float] | str | None = None
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to rows X with two labels y."""
-        return self._fit(self._problem(X, y, sample_weight))
-
-    def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:
+    def _bounds(self, problem: Problem, Cs: Sequence[float | str]) -> Iterator[np.ndarray]:
         self.class_weight_, index = np.ones(2), (problem.signs > 0).astype(np.intp)
         if self.class_weight == "balanced":  # compute_class_weight takes longer than a small fit
             self.class_weight_ = len(index) / (2 * np.bincount(index))
@@ -50,7 +34,7 @@ class WeightedSVC(SingleSVM):
             self._require_both_classes(self.class_weight_.nonzero()[0], "class_weight")
         return (positive_number(C, "C") * problem.weights * self.class_weight_[index] for C in Cs)
 
-    def _fit_draw(self, X: Any, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    def _fit_draw(self, X: Matrix, second: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """Fit to checked rows drawn `counts` times, and score every row, drawn or not."""
         self.classes_, self.n_features_in_ = np.arange(2), X.shape[1]
         problem = self._checked_problem(compact(X), second, None, False, (X, second))
@@ -59,6 +43,7 @@ class WeightedSVC(SingleSVM):
         return dual.scores()
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CostSensitiveSVC(SingleSVM):
     """CS-SVM: the minority class has the bound `C * cost_factor`, and the majority `C`.
 
@@ -66,26 +51,8 @@ class CostSensitiveSVC(SingleSVM):
     The other parameters are those of `WeightedSVC`.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        cost_factor: float | None = None,
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        tol: float = 1e-3,
-        cache_size: float = 200,
-        max_iter: int = -1,
-    ) -> None:
-        super().__init__(C, kernel, gamma, degree, coef0, tol, cache_size, max_iter)
-        self.cost_factor = cost_factor
+    cost_factor: float | None = None
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to rows X with two labels y."""
-        return self._fit(self._problem(X, y, sample_weight))
-
-    def _bounds(self, problem: Problem, Cs: Sequence[Any]) -> Iterator[np.ndarray]:
+    def _bounds(self, problem: Problem, Cs: Sequence[float | str]) -> Iterator[np.ndarray]:
         self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
         return (positive_number(C, "C") * problem.cost(self.cost_factor_) for C in Cs)
