@@ -49,7 +49,7 @@ def test_best_on_most_sets(experiment, tmp_path, wins_on, verdict):
 def test_a_claim_without_its_experiment_gives_the_command(experiment, tmp_path):
     claims = judge_claims(experiment(tmp_path, ["a"], ["svm", CCS], lambda *_: 1))
     assert [claim.verdict() for claim in claims] == [Verdict.NOT_RUN] * 6
-    assert "snakemake --cores 2 --configfile config/noise.yaml" in claims[3].commands()
+    assert "snakemake --cores 2 --configfile config/noise.yaml" in claims[3].summary.split("\n    ")
 
 
 def test_a_finished_sibling_decides_its_claim(experiment, tmp_path, monkeypatch):

@@ -46,15 +46,15 @@ def aggregate_results(
     fits = pa.concat_tables(map(_named_fits, trained)).combine_chunks()
     described = {about["dataset"]: about for about in settings["datasets"]}
     _require_every_fold(fits, described)
-    cases, facts, files = {}, {}, {}
+    cases, measured, files = {}, {}, {}
     for path in tasks:
         name, (data, about) = Path(path).stem, read_dataset(path)
         tested = _first_folds(fits, name)
         cases[name] = _cases(data, tested, described[name]["prevalence"])
-        facts[name] = _facts(data, about, tested, cases[name], described[name])
+        measured[name] = _measured(data, about, tested, cases[name], described[name])
         files[name] = about["files"]
     metrics = _metrics(fits, {n: cases[d["base"]] for n, d in described.items()}, settings)
-    datasets = [{**about, **facts[about["base"]]} for about in described.values()]
+    datasets = [{**about, **measured[about["base"]]} for about in described.values()]
     named = ({"dataset": pa.repeat(n, len(c["row"])), **c} for n, c in cases.items())
     write_parquet(outputs["cases"], pa.concat_tables(map(pa.table, named)))
     write_parquet(outputs["predictions"], _predictions(fits))
@@ -123,13 +123,14 @@ def _cases(data: Dataset, tested: list[np.ndarray], prevalence: float) -> Arrays
     }
 
 
-def _facts(
+def _measured(
     data: Dataset,
     about: dict[str, Any],
     tested: list[np.ndarray],
     cases: Arrays,
     described: dict[str, Any],
 ) -> dict[str, Any]:
+    """What the rows add to a data set's description."""
     rows = np.concatenate(tested)
     counted = data.y[slice(*about.get("counted_rows", [None]))]
     miss, alarm = data.mean_stakes() if data.costs else (np.nan, np.nan)

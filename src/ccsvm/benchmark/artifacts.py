@@ -121,7 +121,7 @@ def _lengths(fits: pa.Table) -> bytes:
 
 
 def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
-    """The rows with their columns' names and categories, and any facts that JSON can hold."""
+    """The rows with their columns' names and categories, and a description that JSON can hold."""
     frame = data.features
     categories = {n: c.cat.categories.tolist() for n, c in frame.items() if hasattr(c, "cat")}
     features = np.empty(frame.shape[::-1])
@@ -129,14 +129,8 @@ def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
         values[:] = column.array.codes if name in categories else column
     text = json.dumps({"names": list(frame), "categories": categories, "about": about})
     rows = {"features": features, "y": data.y, "groups": data.groups, "times": data.times}
-    write_arrays(
-        path,
-        {
-            "rows": rows,
-            "costs": vars(data.costs) if data.costs else {},
-            "text": {"json": text.encode()},
-        },
-    )
+    costs = vars(data.costs) if data.costs else {}
+    write_arrays(path, {"rows": rows, "costs": costs, "text": {"json": text.encode()}})
 
 
 def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:

@@ -74,7 +74,7 @@ def load_catalog() -> dict[str, Source]:
     sources = {}
     for name, entry in read_project_yaml("config/catalog.yaml").items():
         try:
-            sources[name] = parse_source(name, entry)
+            sources[name] = _source(name, entry)
         except (KeyError, TypeError) as error:
             raise InputError(
                 f"config/catalog.yaml: bad or missing key in {name}: {error}"
@@ -82,14 +82,10 @@ def load_catalog() -> dict[str, Source]:
     return sources
 
 
-def parse_source(name: str, entry: dict[str, Any]) -> Source:
-    return Source(
-        **{
-            "name": name,
-            "family": name,
-            **entry,
-            "files": [RawFile(**file) for file in entry["files"]],
-            "layout": Layout(**entry["layout"]),
-            "tasks": {task: CatalogTask(**keys) for task, keys in entry["tasks"].items()},
-        }
-    )
+def _source(name: str, entry: dict[str, Any]) -> Source:
+    nested = {
+        "files": [RawFile(**file) for file in entry["files"]],
+        "layout": Layout(**entry["layout"]),
+        "tasks": {task: CatalogTask(**keys) for task, keys in entry["tasks"].items()},
+    }
+    return Source(**{"name": name, "family": name, **entry, **nested})

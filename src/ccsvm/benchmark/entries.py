@@ -66,12 +66,12 @@ def list_entries(config: Mapping[str, Any]) -> dict[str, Entry]:
     return entries
 
 
-def checked_options(keys: Mapping[str, Any]) -> TableOptions:
+def _options(keys: Mapping[str, Any]) -> TableOptions:
     check_costs((options := table_options(keys)).costs)
     return options
 
 
-def _clean_entries(datasets: list[Any]) -> Iterator[Entry]:
+def _clean_entries(datasets: list[str | dict[str, Any]]) -> Iterator[Entry]:
     is_catalogued = any(isinstance(keys, str) or "path" not in keys for keys in datasets)
     sources = load_catalog().values() if is_catalogued else ()
     by_task = {task: source for source in sources for task in source.tasks}
@@ -91,7 +91,7 @@ def _catalogued(keys: dict[str, Any], by_task: dict[str, Source]) -> Entry:
         )
     source = by_task[name]
     task = source.tasks[name]
-    options = checked_options({"cost_fn": task.cost_fn, "cost_fp": task.cost_fp, **keys})
+    options = _options({"cost_fn": task.cost_fn, "cost_fp": task.cost_fp, **keys})
     family = keys.get("family", source.family)
     return Entry(name, name, task.title, family, options, Goal.within(keys), source, task)
 
@@ -99,19 +99,19 @@ def _catalogued(keys: dict[str, Any], by_task: dict[str, Source]) -> Entry:
 def _own(keys: dict[str, Any]) -> Iterator[Entry]:
     found = _data_files(Path(keys["path"]).expanduser())
     for name, (files, tests) in found.items():
-        title = name if "name" not in keys else keys["name"] + f" {name}" * (len(found) > 1)
+        title = keys.get("name", name)
+        if "name" in keys and len(found) > 1:
+            title += f" {name}"
         if "test" in keys:
             tests = (str(_existing(Path(keys["test"]).expanduser())),) * len(files)
         safe = _file_safe(title)
         yield Entry(
-            *(
-                safe,
-                safe,
-                title,
-                keys.get("family", safe),
-                checked_options(keys),
-                Goal.within(keys),
-            ),
+            id=safe,
+            base=safe,
+            title=title,
+            family=keys.get("family", safe),
+            options=_options(keys),
+            goal=Goal.within(keys),
             files=tuple(str(Path(file).absolute()) for file in files),
             tests=tuple(str(Path(file).absolute()) for file in tests),
             typed_path=_as_typed(files[0], keys),

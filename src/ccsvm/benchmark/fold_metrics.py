@@ -12,8 +12,6 @@ from ccsvm.importing import import_object
 from ccsvm.metrics import classification_metrics
 from ccsvm.metrics._foreign import call_metric
 
-_COST_METRICS = ("cost_error", "tuned_cost_error", "savings")
-
 
 def fold_metrics(
     fit: Any, cases: Mapping[str, np.ndarray], own: Mapping[str, str], goal: Goal
@@ -21,16 +19,17 @@ def fold_metrics(
     """`fit` has the predictions, and `cases` the weight and true costs of the same rows."""
     weights, flagged = cases["weight"], fit.flagged == 1
 
-    def cost(decisions: Any) -> float:
+    def cost(decisions: np.ndarray | bool) -> float:
         paid = np.where(decisions, cases["cost_flagged"], cases["cost_passed"])
         return float(np.average(paid, weights=weights))
 
     shares = goal.trivial_shares(np.average(fit.y_true, weights=weights))
     paid = cost(flagged)
-    savings = float(saved_share(paid, trivial_cost(cost(True), cost(False), shares)))
     measured = {
         **classification_metrics(fit.y_true, fit.score, fit.y_pred),
-        **dict(zip(_COST_METRICS, (cost(fit.y_pred == 1), paid, savings), strict=True)),
+        "cost_error": cost(fit.y_pred == 1),
+        "tuned_cost_error": paid,
+        "savings": float(saved_share(paid, trivial_cost(cost(True), cost(False), shares))),
         "precision": np.average(fit.y_true, weights=weights * flagged) if flagged.any() else np.nan,
         "flagged_share": np.average(flagged, weights=weights),
     }

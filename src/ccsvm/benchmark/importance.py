@@ -1,7 +1,6 @@
 """Which columns a fitted model leans on, by shuffling each among held-out rows."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,13 @@ _MOST_COLUMNS = 100
 _ROWS_PER_CLASS = 400
 
 
-def permutation_importance(scorer: Callable[[Any], np.ndarray], test: Dataset, seed: int) -> Any:
+def permutation_importance(
+    scorer: Callable[[pd.DataFrame], np.ndarray], test: Dataset, seed: int
+) -> np.ndarray:
     """The fall in AUC for each column; none for a table too wide to score that often."""
     columns = test.features.shape[1]
     if columns > _MOST_COLUMNS:
-        return []
+        return np.empty(0)
     random = np.random.default_rng(seed)
     classes = (random.permutation(np.flatnonzero(test.y == label)) for label in (0, 1))
     rows = np.concatenate([members[:_ROWS_PER_CLASS] for members in classes])

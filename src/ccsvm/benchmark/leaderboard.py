@@ -14,6 +14,7 @@ from ccsvm.report.wording import percent
 
 PROBABILITY_COSTS = (0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95)
 _FEWEST_SOURCES = 6
+_TRAITS = {"class_ratio": "Class ratio", "rows": "Rows", "features": "Features"}
 
 
 def has_standings(results: Results) -> bool:
@@ -24,7 +25,8 @@ def has_standings(results: Results) -> bool:
 def standings_tables(results: Results) -> dict[str, ReportTable | None]:
     if not has_standings(results):
         return {}
-    developed = _developed_sources(results)
+    listed = results.datasets.index.isin(results.config["leaderboard"].get("developed_on", []))
+    developed = list(results.datasets.loc[listed, "source"].unique())
     return {
         "leaderboard_untouched": leaderboard_table(results, developed) if developed else None,
         "ranks_by_data": _strata_table(results),
@@ -33,17 +35,11 @@ def standings_tables(results: Results) -> dict[str, ReportTable | None]:
     }
 
 
-def _developed_sources(results: Results) -> list[str]:
-    listed = results.datasets.index.isin(results.config["leaderboard"].get("developed_on", []))
-    return list(results.datasets.loc[listed, "source"].unique())
-
-
 def _traits(results: Results) -> pd.DataFrame:
     """A row per source."""
-    facts = results.datasets
-    traits = {"Class ratio": facts["rows"] / facts["positives"] - 1}
-    traits |= {"Rows": facts["rows"], "Features": facts["features"]}
-    return results.by_source(pd.DataFrame(traits))
+    sets = results.datasets
+    traits = sets.assign(class_ratio=sets["rows"] / sets["positives"] - 1)
+    return results.by_source(traits[list(_TRAITS)])
 
 
 def ranks_by_stratum(results: Results) -> pd.DataFrame:
@@ -51,7 +47,7 @@ def ranks_by_stratum(results: Results) -> pd.DataFrame:
     comparison = ranks(results, "gmean")
     ranked = comparison.scores.round(12).rank(axis=1, ascending=False)
     columns = {
-        (trait, span): ranked.loc[sources].mean()
+        (_TRAITS[trait], span): ranked.loc[sources].mean()
         for trait, values in _traits(results).loc[ranked.index].items()
         for span, sources in _thirds(values)
     }
@@ -122,8 +118,8 @@ def _families_table(results: Results) -> ReportTable | None:
 
 
 def _sources_table(results: Results, developed: list[str]) -> ReportTable:
-    gmean, data = ranks(results, "gmean").scores, _traits(results)
-    data = data.set_axis(["class_ratio", "rows", "features"], axis=1).loc[gmean.index]
+    gmean = ranks(results, "gmean").scores
+    data = _traits(results).loc[gmean.index]
     data["developed_on"] = data.index.isin(developed)
     data["best_method"], data["best_gmean"] = gmean.idxmax(axis=1), gmean.max(axis=1)
     titles = results.datasets.groupby("source")["title"].first()
@@ -132,10 +128,10 @@ def _sources_table(results: Results, developed: list[str]) -> ReportTable:
         "By mean G-mean; of equals, the first. A star marks a source on which some of the methods "
         "were developed.",
         data.reset_index(names="source"),
-        ["Source", "Best method", "G-mean", "Class ratio", "Rows", "Features"],
+        ["Source", "Best method", "G-mean", *_TRAITS.values()],
         [
             [
-                titles[source.Index] + " *" * source.developed_on,
+                titles[source.Index] + (" *" if source.developed_on else ""),
                 results.labels[source.best_method],
                 percent(source.best_gmean),
                 *(f"{source.class_ratio:.1f}", f"{source.rows:,.0f}", f"{source.features:,.0f}"),

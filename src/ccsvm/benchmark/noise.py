@@ -53,4 +53,4 @@ def _shuffled_classes(
     return [generator.permutation(train[rows.y[train] == label]) for label in (0, 1)]
 
 
-SPOILERS = {"labels": swap_labels, "outliers": add_outliers}
+NOISE_KINDS = {"labels": swap_labels, "outliers": add_outliers}

@@ -22,7 +22,8 @@ def write_tables_and_summary(folder: str | Path, siblings: Iterable[str] = ()) -
     tables = {**experiment_tables(results), **_paper_tables(results, judgements)}
     write_tables(results, tables, chosen)
     published = tables["published"].text() if "published" in tables else ""
-    write_summary(results, tables, chosen, [published, "\n".join(map(_verdict_line, judgements))])
+    verdicts = "\n".join(claim.summary for claim in judgements)
+    write_summary(results, tables, chosen, [published, verdicts])
 
 
 def write_report(folder: str | Path, siblings: Iterable[str] = ()) -> None:
@@ -34,8 +35,3 @@ def write_report(folder: str | Path, siblings: Iterable[str] = ()) -> None:
 def _paper_tables(results: Results, judgements: list[Judgement]) -> Tables:
     tables = {"published": published_table(results), "claims": claims_table(judgements)}
     return present(tables | standings_tables(results))
-
-
-def _verdict_line(claim: Judgement) -> str:
-    line = f"Claim {claim.number}, {claim.verdicts}: {claim.statement}"
-    return "\n    ".join([line, *claim.commands(deciding=True)])

@@ -18,7 +18,7 @@ from ccsvm.model.drift import has_moved
 
 
 def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
-    """The rows, the facts that results need, and how the first file was read."""
+    """The rows, the description that results need, and how the first file was read."""
     pairs = zip(entry.files, entry.tests or [None], strict=True)
     tasks = [read_task(file, entry.options, test=test) for file, test in pairs]
     first = tasks[0]
@@ -28,7 +28,7 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
         "files": {Path(file).name: file_checksum(file) for file in entry.files + entry.tests},
         "columns": [asdict(column) for column in first.columns],
         "time_is_date": first.time_is_date,
-        "notes": [] if entry.tests else time_advice(first),
+        "notes": [] if entry.tests else _time_advice(first),
     }
     if not entry.tests:
         return first.data, about, first
@@ -44,10 +44,10 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
     spans = [ends[index : index + 2] for index in range(len(parts))]
     about["ready_folds"] = list(zip(spans[len(tests) :], spans[: len(tests)], strict=True))
     about["counted_rows"] = spans[-1] if len(tests) == 1 else [0, ends[len(tests)]]
-    return _joined(parts), about, first
+    return _concatenated(parts), about, first
 
 
-def time_advice(task: Task) -> list[str]:
+def _time_advice(task: Task) -> list[str]:
     """What a split by time would be for, if the rows look dated and none was asked for."""
     dates = [column.name for column in task.columns if column.kind == "date"]
     y, (first, _, last) = task.data.y, np.array_split(task.data.y, 3)
@@ -68,13 +68,13 @@ def time_advice(task: Task) -> list[str]:
     ]
 
 
-def _joined(parts: list[Dataset]) -> Dataset:
+def _concatenated(parts: list[Dataset]) -> Dataset:
     """The parts one after another. Only a column that every part uses alike is kept."""
     columns = {}
     for name, first in parts[0].features.items():
         each = [part.features.get(name) for part in parts]
-        if all(c is not None and hasattr(c, "cat") == hasattr(first, "cat") for c in each):
-            is_category = hasattr(first, "cat")
+        is_category = hasattr(first, "cat")
+        if all(c is not None and hasattr(c, "cat") == is_category for c in each):
             columns[name] = union_categoricals(each, True) if is_category else np.concatenate(each)
     return replace(
         joined([replace(part, features=None) for part in parts]),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ccsvm.benchmark.artifacts import read_arrays, read_dataset, write_arrays
-from ccsvm.benchmark.noise import SPOILERS
+from ccsvm.benchmark.noise import NOISE_KINDS
 from ccsvm.classes import has_both_classes
 from ccsvm.data.copies import copy_groups
 from ccsvm.data.dataset import Dataset
@@ -49,7 +49,8 @@ def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) 
     groups, unit = data.groups, "rows" if data.groups is None else "groups"
     if settings["copies_together"]:
         groups = copy_groups(data.features, data.y, groups)
-        unit += " apart from copies" * (groups is not data.groups)
+        if groups is not data.groups:
+            unit += " apart from copies"
     for label, which in ((1, f"positive class ({about['positive_label']})"), (0, "negative class")):
         if (units := class_units(data.y == label, groups)) < count:
             raise InputError(f"{name}: the {which} has {units} {unit}, too few for {count} folds")
@@ -70,11 +71,11 @@ def fold_rows(
     """Each fold's number, its training rows with any noise, its test rows, and their numbers."""
     data, _ = read_dataset(task)
     for fold, rows in read_arrays(split).items():
-        spoiled = data
-        if spoil := SPOILERS.get(settings["noise"]):
+        noisy = data
+        if add_noise := NOISE_KINDS.get(settings["noise"]):
             seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
-            spoiled = spoil(data, rows["train"], settings["noise_rate"], seed)
-        yield int(fold), spoiled.take(rows["train"]), data.take(rows["test"]), rows["test"]
+            noisy = add_noise(data, rows["train"], settings["noise_rate"], seed)
+        yield int(fold), noisy.take(rows["train"]), data.take(rows["test"]), rows["test"]
 
 
 def derive_seed(*parts: object) -> int:

@@ -35,7 +35,11 @@ def train_method(
 
 
 def train_fold(
-    fold: int, train: Dataset, test: Dataset, settings: dict[str, Any], confidence: Any
+    fold: int,
+    train: Dataset,
+    test: Dataset,
+    settings: dict[str, Any],
+    confidence: np.ndarray | None,
 ) -> dict[str, Any]:
     """A row of FIT_SCHEMA. Test rows are touched only once everything has been chosen."""
     method, seed, protocol = Method(**settings["method"]), settings["seed"], settings["protocol"]
@@ -46,8 +50,8 @@ def train_fold(
     with warnings.catch_warnings(record=True) as caught:
         decider.fit(train)
     seconds = time.perf_counter() - started
-    told = {warning.category: str(warning.message) for warning in caught}
-    for category, message in told.items():
+    warned = {warning.category: str(warning.message) for warning in caught}
+    for category, message in warned.items():
         print(f"Fold {fold}: {category.__name__}: {message}")
     explains = settings["own"] and settings["repeat"] == 0
     row_costs = test.costs if test.costs and test.costs.by_row else None
@@ -61,7 +65,7 @@ def train_fold(
         "goal_met": not decider.choice_.unmet,
         "notes": decider.choice_.remarks(),
         **_cost_space_thresholds(decider),
-        **_method_records(decider.fitted_.attributes, ConvergenceWarning in told),
+        **_method_records(decider.fitted_.attributes, ConvergenceWarning in warned),
         **_test_results(decider, test, row_costs, protocol["own_cut"]),
         "importance": permutation_importance(decider.decision_.scorer, test, seed)
         if explains
@@ -79,13 +83,13 @@ def _cost_space_thresholds(decider: Decider) -> dict[str, np.ndarray]:
     }
 
 
-def _method_records(found: dict[str, Any], warned: bool) -> dict[str, Any]:
-    search = found.get("cv_results_", {})
+def _method_records(attributes: dict[str, Any], warned: bool) -> dict[str, Any]:
+    search = attributes.get("cv_results_", {})
     searched_cost = "cost_factor" in search and "gmean" in search
     return {
-        "params": json.dumps(found.get("best_params_", {}), default=str),
-        "converged": bool(found.get("converged_", not warned)),
-        "cost_factor": found.get("cost_factor_", np.nan),
+        "params": json.dumps(attributes.get("best_params_", {}), default=str),
+        "converged": bool(attributes.get("converged_", not warned)),
+        "cost_factor": attributes.get("cost_factor_", np.nan),
         "search_cost_factor": search["cost_factor"] if searched_cost else [],
         "search_gmean": search["gmean"] if searched_cost else [],
     }

@@ -54,10 +54,7 @@ def analyse_scores(
         labels = read_labels(table, options.target, options.positive)
         given = [cost for cost in (options.cost_fn, options.cost_fp) if cost is not None]
         costs = [_costs(table, cost) if isinstance(cost, str) else cost for cost in given]
-        taken = [
-            labels.target,
-            *map(table.require, options.drop),
-        ]
+        taken = [labels.target, *map(table.require, options.drop)]
         taken += [table.require(cost) for cost in given if isinstance(cost, str)]
         scores = _named_scores(table, names) if names else _numeric_columns(table, taken)
         curves = {name: cost_curve(labels.y, values) for name, values in scores.items()}
@@ -67,12 +64,12 @@ def analyse_scores(
         _draw(curves, figure)
     for note in table.notes:
         say(f"Note: {note}")
-    facts = {"rows": len(table), "positives": int(labels.y.sum()), "positive": labels.positive}
+    about = {"rows": len(table), "positives": int(labels.y.sum()), "positive": labels.positive}
     if as_json:
         cheapest = [dict(zip(("from", "to", "score"), each, strict=True)) for each in ranges]
-        print_json({**facts, "hindsight": True, "scores": results, "cheapest": cheapest})
+        print_json({**about, "hindsight": True, "scores": results, "cheapest": cheapest})
     else:
-        print(_text(facts, results, ranges))
+        print(_text(about, results, ranges))
         print(f"Figure: {figure}" if figure else "To draw the curves, add --figure curves.png")
 
 
@@ -121,13 +118,15 @@ def _result(
     return {**result, **{name: getattr(curve, name).tolist() for name in vertices}}
 
 
-def _text(facts: dict[str, Any], results: dict[str, Any], ranges: list[Any]) -> str:
+def _text(
+    about: dict[str, Any], results: dict[str, Any], ranges: list[tuple[float, float, str | None]]
+) -> str:
     keys = [key for key in _HEADINGS if key in next(iter(results.values()))]
     rows = [[name, *(result[key] for key in keys)] for name, result in results.items()]
     formats = ["", *(".6g" if key in ("threshold", "cost_per_row") else ".3f" for key in keys)]
     headings = ["score", *(_HEADINGS[key] for key in keys)]
     lines = [
-        f"{counted(facts['rows'], 'row')}, {facts['positives']:,} positive ({facts['positive']})",
+        f"{counted(about['rows'], 'row')}, {about['positives']:,} positive ({about['positive']})",
         "",
         tabulate(rows, headings, floatfmt=formats, disable_numparse=[0]),
         "",

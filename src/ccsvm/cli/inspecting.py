@@ -18,14 +18,14 @@ from ccsvm.data.text import counted
 
 def inspect_file(file: Path, options: TableOptions, as_json: bool) -> None:
     with progress(f"reading {file}"):
-        facts = _facts(read_table(file, options.wanted, encoding=options.encoding), options)
+        about = _description(read_table(file, options.wanted, encoding=options.encoding), options)
     if as_json:
-        print_json(facts)
+        print_json(about)
     else:
-        print(_text(file, facts))
+        print(_text(file, about))
 
 
-def _facts(table: Table, options: TableOptions) -> dict[str, Any]:
+def _description(table: Table, options: TableOptions) -> dict[str, Any]:
     notes = list(table.notes)
     labels: dict[str, Any] = dict.fromkeys(["positives", "positive", "negative", "leaks"])
     needs_labels = options.positive or options.group or options.time or options.costs
@@ -37,8 +37,7 @@ def _facts(table: Table, options: TableOptions) -> dict[str, Any]:
         task = build_task(table, options)
         features, columns = task.data.features, list(task.columns)
         labels.update(positive=task.labels.positive, negative=task.labels.negative)
-        labels["leaks"] = list(task.leaks)
-        labels["positives"] = int(task.data.y.sum())
+        labels.update(positives=int(task.data.y.sum()), leaks=list(task.leaks))
         notes += [*scarcity(task), *obstacles(task)]
     if len(table) > MAX_TRAINING_ROWS:
         notes.append(f"training takes at most {MAX_TRAINING_ROWS:,} rows")
@@ -61,18 +60,18 @@ def _duplicates(features: pd.DataFrame) -> int:
     return int(pd.util.hash_pandas_object(features, index=False).duplicated().sum())
 
 
-def _text(file: Path, facts: dict[str, Any]) -> str:
-    size = f"{counted(facts['rows'], 'row')} and {counted(facts['features'], 'feature')}"
-    used = f"{facts['features_used']:,} {'is' if facts['features_used'] == 1 else 'are'} used"
-    lines = [f"{file}: {facts['format']}", f"{size}, of which {used}"]
-    if (positives := facts["positives"]) is not None:
-        share = positives / facts["rows"]
-        lines.append(f"{counted(positives, 'positive')} ({share:.1%}): {facts['positive']}")
-    if facts["duplicate_rows"]:
-        lines.append(f"{counted(facts['duplicate_rows'], 'row')} with an earlier row's features")
+def _text(file: Path, about: dict[str, Any]) -> str:
+    size = f"{counted(about['rows'], 'row')} and {counted(about['features'], 'feature')}"
+    used = f"{about['features_used']:,} {'is' if about['features_used'] == 1 else 'are'} used"
+    lines = [f"{file}: {about['format']}", f"{size}, of which {used}"]
+    if (positives := about["positives"]) is not None:
+        share = positives / about["rows"]
+        lines.append(f"{counted(positives, 'positive')} ({share:.1%}): {about['positive']}")
+    if about["duplicate_rows"]:
+        lines.append(f"{counted(about['duplicate_rows'], 'row')} with an earlier row's features")
     rows = [
         [c["name"], c["kind"], c["missing"], c["distinct"], "; ".join(c["notes"])]
-        for c in facts["columns"]
+        for c in about["columns"]
     ]
     table = tabulate(
         rows,
@@ -80,4 +79,4 @@ def _text(file: Path, facts: dict[str, Any]) -> str:
         disable_numparse=True,
         colalign=["left", "left", "right", "right", "left"],
     )
-    return "\n".join([*lines, "", table, *(f"\nNote: {note}" for note in facts["notes"])])
+    return "\n".join([*lines, "", table, *(f"\nNote: {note}" for note in about["notes"])])

@@ -1,5 +1,6 @@
 """The Brier curve: the cost of trusting probabilities as they are."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,7 +32,7 @@ class BrierCurve:
         return np.interp(x, self.cost_proportion, self.loss)
 
 
-def brier_curve(y_true: ArrayLike, y_prob: ArrayLike, pos_label: Any = None) -> BrierCurve:
+def brier_curve(y_true: ArrayLike, y_prob: ArrayLike, pos_label: Hashable = None) -> BrierCurve:
     """The exact loss of flagging rows whose probability of being positive exceeds `1 - c`."""
     positive, probabilities = labelled_scores(y_true, proportions(y_prob, "y_prob"), pos_label)
     cuts = np.union1d(probabilities, [0.0, 1.0])[::-1]

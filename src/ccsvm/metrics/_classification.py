@@ -1,7 +1,7 @@
 """G-mean and the other measures that a benchmark records for every fold."""
 
+from collections.abc import Hashable
 from math import sqrt
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ from ccsvm.metrics._inputs import (
 from ccsvm.metrics._ranking import rank_scores
 
 
-def gmean(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any = None) -> float:
+def gmean(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Hashable = None) -> float:
     """`sqrt(TPR * TNR)`. It treats both classes alike, so any two labels need no `pos_label`."""
     truth, predicted = label_columns(y_true, y_pred)
     require_both_classes(two_labels(truth))
@@ -28,7 +28,7 @@ def gmean(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any = None) -> float:
 
 
 def classification_metrics(
-    y_true: ArrayLike, y_score: ArrayLike, y_pred: ArrayLike, pos_label: Any = None
+    y_true: ArrayLike, y_score: ArrayLike, y_pred: ArrayLike, pos_label: Hashable = None
 ) -> dict[str, float]:
     """gmean, auc, sensitivity, specificity, f1, mcc, average_precision and cost_curve_area."""
     ranking = rank_scores(y_true, y_score, pos_label)

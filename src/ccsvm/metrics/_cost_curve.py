@@ -1,5 +1,6 @@
 """The exact cost curve, as the dual of the ROC convex hull."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,7 +67,7 @@ def segment_values(vertices: ArrayLike, values: ArrayLike, x: ArrayLike) -> Any:
     return np.asarray(values)[np.searchsorted(inner, proportions(x, "probability_cost"))]
 
 
-def cost_curve(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any = None) -> CostCurve:
+def cost_curve(y_true: ArrayLike, y_score: ArrayLike, pos_label: Hashable = None) -> CostCurve:
     """The lower envelope of the cost lines of all thresholds, exact in O(n log n)."""
     return envelope(rank_scores(y_true, y_score, pos_label))
 

@@ -1,5 +1,6 @@
 """The cost of a set of decisions, and the two axes of cost space."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ccsvm.costs import Costs, saved_share
 from ccsvm.errors import InputError
-from ccsvm.metrics._inputs import checked_costs, decisions, finite_numbers, proportions
+from ccsvm.metrics._inputs import decisions, error_costs, finite_numbers, proportions
 
 
 def cost_sensitive_error(
@@ -15,14 +16,14 @@ def cost_sensitive_error(
     y_pred: ArrayLike,
     cost_fn: ArrayLike = 1.0,
     cost_fp: ArrayLike = 1.0,
-    pos_label: Any = None,
+    pos_label: Hashable = None,
 ) -> float:
     """Mean cost per row: `cost_fn` for a missed positive, `cost_fp` for a false alarm.
 
     Each cost is one number or one number per row.
     """
     positive, flagged = decisions(y_true, y_pred, pos_label)
-    miss, alarm = checked_costs(cost_fn, cost_fp, len(positive))
+    miss, alarm = error_costs(cost_fn, cost_fp, len(positive))
     return float(np.mean(np.where(positive, miss, alarm) * (positive != flagged)))
 
 
@@ -31,7 +32,7 @@ def savings(
     y_pred: ArrayLike,
     cost_fn: ArrayLike = 1.0,
     cost_fp: ArrayLike = 1.0,
-    pos_label: Any = None,
+    pos_label: Hashable = None,
     *,
     cost_tp: ArrayLike = 0.0,
     cost_tn: ArrayLike = 0.0,
@@ -42,9 +43,8 @@ def savings(
     """
     positive, flagged = decisions(y_true, y_pred, pos_label)
     right = (finite_numbers(cost_tp, "cost_tp"), finite_numbers(cost_tn, "cost_tn"))
-    if_flagged, if_passed = Costs(*checked_costs(cost_fn, cost_fp, len(positive)), *right).paid(
-        positive
-    )
+    wrong = error_costs(cost_fn, cost_fp, len(positive))
+    if_flagged, if_passed = Costs(*wrong, *right).paid(positive)
     baseline = min(if_flagged.mean(), if_passed.mean())
     return float(saved_share(np.where(flagged, if_flagged, if_passed).mean(), baseline))
 
@@ -55,7 +55,7 @@ def probability_cost(prior: ArrayLike, cost_fn: ArrayLike = 1.0, cost_fp: ArrayL
     `prior` is the share of positive rows. Arguments broadcast; numbers give a number.
     """
     share = proportions(prior, "prior")
-    miss, alarm = checked_costs(cost_fn, cost_fp)
+    miss, alarm = error_costs(cost_fn, cost_fp)
     at_stake = share * miss + (1 - share) * alarm
     if not at_stake.all():
         raise InputError("no error has a cost under this prior and these costs")

@@ -1,5 +1,6 @@
 """Checks that turn labels, scores and costs into plain arrays."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def proportions(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def checked_costs(
+def error_costs(
     cost_fn: ArrayLike, cost_fp: ArrayLike, length: int | None = None
 ) -> tuple[Floats, Floats]:
     """Both costs as arrays; with `length`, each must be one number or one per row."""
@@ -67,18 +68,14 @@ def two_labels(*columns: NDArray[Any]) -> list[Any]:
                 labels.append(label)
             if len(labels) > 2:
                 raise InputError(f"expected two labels, but found at least three: {labels}")
-            values = _without(values, label)
+            try:
+                values = values.compress(values != label)
+            except TypeError as error:
+                raise InputError("some labels are missing") from error
     return labels
 
 
-def _without(values: NDArray[Any], label: Any) -> NDArray[Any]:
-    try:
-        return values.compress(values != label)
-    except TypeError as error:
-        raise InputError("some labels are missing") from error
-
-
-def positive_label(labels: list[Any], pos_label: Any) -> Any:
+def positive_label(labels: list[Any], pos_label: Hashable) -> Hashable:
     if pos_label is None:
         # Guessing would silently swap the two costs, or reverse the scores.
         if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
@@ -94,7 +91,7 @@ def label_columns(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[NDArray[Any], N
     return truth, column(y_pred, "y_pred", len(truth))
 
 
-def decisions(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any) -> tuple[Mask, Mask]:
+def decisions(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Hashable) -> tuple[Mask, Mask]:
     """Which rows are positive, and which are flagged as positive."""
     truth, predicted = label_columns(y_true, y_pred)
     label = positive_label(two_labels(truth, predicted), pos_label)
@@ -106,7 +103,9 @@ def require_both_classes(labels: list[Any]) -> None:
         raise InputError(f"y_true holds only the class {labels[0]!r}; both classes are needed")
 
 
-def labelled_scores(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any) -> tuple[Mask, Floats]:
+def labelled_scores(
+    y_true: ArrayLike, y_score: ArrayLike, pos_label: Hashable
+) -> tuple[Mask, Floats]:
     """Which rows are positive, and every row's score."""
     truth = column(y_true, "y_true")
     scores = column(finite_numbers(y_score, "y_score"), "y_score", len(truth))
@@ -116,7 +115,7 @@ def labelled_scores(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any) -> tu
 
 
 def split_scores(
-    y_true: ArrayLike, y_score: ArrayLike, pos_label: Any = None
+    y_true: ArrayLike, y_score: ArrayLike, pos_label: Hashable
 ) -> tuple[Floats, Floats]:
     """The scores of the positive rows and of the negative rows, each in rising order."""
     positive, scores = labelled_scores(y_true, y_score, pos_label)

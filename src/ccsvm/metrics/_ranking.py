@@ -1,7 +1,7 @@
 """The corners of the ROC curve, from which every measure of scores follows."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,7 +47,7 @@ class Ranking:
         return np.diff(self.true_positives, prepend=0) / len(self.positives)
 
 
-def rank_scores(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any) -> Ranking:
+def rank_scores(y_true: ArrayLike, y_score: ArrayLike, pos_label: Hashable) -> Ranking:
     positives, negatives = split_scores(y_true, y_score, pos_label)
     first = np.flatnonzero(np.concatenate(([True], positives[1:] != positives[:-1])))
     cuts = positives[first]

@@ -1,17 +1,19 @@
 """Choosing a threshold on one sample, and what it costs on another."""
 
-from typing import Any
+from collections.abc import Hashable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ccsvm.errors import InputError
 from ccsvm.metrics._costs import normalized_expected_cost
-from ccsvm.metrics._inputs import Floats, checked_costs, labelled_scores, split_scores
+from ccsvm.metrics._inputs import Floats, error_costs, labelled_scores, split_scores
 from ccsvm.metrics._ranking import between, rank_scores
 
 
-def best_gmean_threshold(y_true: ArrayLike, y_score: ArrayLike, pos_label: Any = None) -> float:
+def best_gmean_threshold(
+    y_true: ArrayLike, y_score: ArrayLike, pos_label: Hashable = None
+) -> float:
     """The threshold with the highest G-mean; of equals, the highest threshold."""
     ranking = rank_scores(y_true, y_score, pos_label)
     true_negatives = len(ranking.negatives) - ranking.false_positives
@@ -24,14 +26,14 @@ def cheapest_threshold(
     y_score: ArrayLike,
     cost_fn: ArrayLike = 1.0,
     cost_fp: ArrayLike = 1.0,
-    pos_label: Any = None,
+    pos_label: Hashable = None,
 ) -> float:
     """The threshold with the least total cost; of equals, the highest threshold.
 
     Each cost is one number or one number per row. `inf` flags no row and `-inf` every row.
     """
     positive, scores = labelled_scores(y_true, y_score, pos_label)
-    miss, alarm = checked_costs(cost_fn, cost_fp, len(scores))
+    miss, alarm = error_costs(cost_fn, cost_fp, len(scores))
     cuts, cut_of_row = np.unique(scores, return_inverse=True)
     extra_cost = np.bincount(cut_of_row, weights=np.where(positive, -miss, alarm))
     flagged_cuts = np.argmin(np.concatenate(([0.0], np.cumsum(extra_cost[::-1]))))
@@ -45,7 +47,7 @@ def error_rates(
     y_true: ArrayLike,
     y_score: ArrayLike,
     thresholds: ArrayLike | None = None,
-    pos_label: Any = None,
+    pos_label: Hashable = None,
 ) -> tuple[Floats, Floats]:
     """False positive and false negative rates, which are the two ends of each cost line.
 
@@ -67,7 +69,7 @@ def cost_at_thresholds(
     y_score: ArrayLike,
     thresholds: ArrayLike,
     probability_cost: ArrayLike,
-    pos_label: Any = None,
+    pos_label: Hashable = None,
 ) -> Floats:
     """Normalised cost at each probability cost, using the threshold given for it.
 

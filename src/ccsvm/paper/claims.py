@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from ccsvm.paper import effects
 from ccsvm.paper.contents import CCS
@@ -16,48 +17,60 @@ from ccsvm.paper.verdicts import (
     SPREAD,
     Evidence,
     Judgement,
+    Measured,
     NotRunError,
     Role,
+    Scale,
     Test,
 )
+from ccsvm.report.contents import METRICS
 from ccsvm.report.results import Results
 
 RIVALS = ["svm", "smote", "ramoboost", "cs_svm", "bcs_svm", "fsvm"]
 _SEVEN = [CCS, *RIVALS]
+_MANY_FEATURES = 50
 _SUITE_PARTS = ("suite", "suite_noise")
-
-# Given a part, the names of methods in one setting, and that setting's role: the tests.
-Tests = Callable[[str, Callable[..., list[str]], Role], Iterator[Test]]
+_NOISES = {"labels": "wrong labels", "outliers": "outliers"}
 
 
-def _in_each_setting(tests: Tests, suite: str, bundled: str | None) -> list[Test]:
+class Setting(NamedTuple):
+    """Where a claim is tested: on which part, and with which variant of the methods."""
+
+    part: str
+    role: Role
+    remark: str = ""
+
+    def methods(self, *names: str) -> list[str]:
+        return [f"{name}_tuned" if self.role == Role.TUNED else name for name in names]
+
+    def test(
+        self, what: str, measure: Callable[[Results], Measured], scale: Scale, decides: bool = True
+    ) -> Test:
+        role = self.role if decides else Role.NONE
+        return Test(what + self.remark, self.part, measure, scale, role)
+
+
+def _in_each_setting(
+    tests: Callable[[Setting], Iterator[Test]], suite: str, bundled: str | None
+) -> list[Test]:
     """The tests on the suite at the paper's constants, then tuned, then on the bundled data."""
-    constants, tuned = (lambda *names: [*names]), (lambda *names: [f"{n}_tuned" for n in names])
-    settings = {
-        "": tests(suite, constants, Role.CONSTANTS),
-        ", tuned": tests(suite, tuned, Role.TUNED),
-        ", on bundled data": tests(bundled, constants, Role.CONSTANTS) if bundled else iter(()),
-    }
-    return [
-        replace(test, description=test.description + setting)
-        for setting, of_setting in settings.items()
-        for test in of_setting
-    ]
+    settings = [Setting(suite, Role.CONSTANTS), Setting(suite, Role.TUNED, ", tuned")]
+    if bundled:
+        settings.append(Setting(bundled, Role.CONSTANTS, ", on bundled data"))
+    return [test for setting in settings for test in tests(setting)]
 
 
-def _best(metric: str, label: str) -> Tests:
-    def tests(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
-        share = partial(effects.share_of_wins, named(*_SEVEN), metric)
-        yield Test(f"Sources where its {label} is best", part, share, SHARE, role)
-        lead = partial(effects.lead, named(*_SEVEN), metric)
-        yield Test(f"Mean {label} over the strongest rival", part, lead, POINTS)
-
-    return tests
+def _best(metric: str, setting: Setting) -> Iterator[Test]:
+    methods, label = setting.methods(*_SEVEN), METRICS[metric].label
+    share = partial(effects.share_of_wins, methods, metric)
+    yield setting.test(f"Sources where its {label} is best", share, SHARE)
+    lead = partial(effects.lead, methods, metric)
+    yield setting.test(f"Mean {label} over the strongest rival", lead, POINTS, decides=False)
 
 
-def _search(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
-    gain = partial(effects.lead, named(CCS, "confidence_only"), "gmean")
-    yield Test("G-mean gained by the search", part, gain, POINTS, role)
+def _search(setting: Setting) -> Iterator[Test]:
+    gain = partial(effects.lead, setting.methods(CCS, "confidence_only"), "gmean")
+    yield setting.test("G-mean gained by the search", gain, POINTS)
 
 
 def _search_details() -> Iterator[Test]:
@@ -73,43 +86,44 @@ def _search_details() -> Iterator[Test]:
             yield Test(f"{what} on {name}", "ablation", gain, POINTS)
 
 
-def _noise(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
-    pair, control = named(CCS, "uniform_search"), "uniform weights of the same mean"
-    for noise, label in {"labels": "wrong labels", "outliers": "outliers"}.items():
+def _noise(setting: Setting) -> Iterator[Test]:
+    pair, control = setting.methods(CCS, "uniform_search"), "uniform weights of the same mean"
+    for noise, label in _NOISES.items():
         avoided = partial(effects.loss_avoided, pair, noise)
-        yield Test(f"Less G-mean lost to {label} than with {control}", part, avoided, POINTS, role)
+        yield setting.test(f"Less G-mean lost to {label} than with {control}", avoided, POINTS)
     level = partial(effects.lead_under_noise, pair)
-    yield Test("G-mean over uniform weights under noise", part, level, POINTS)
+    yield setting.test("G-mean over uniform weights under noise", level, POINTS, decides=False)
 
 
 def _noise_details() -> Iterator[Test]:
-    for noise, label in {"labels": "wrong labels", "outliers": "outliers"}.items():
+    for noise, label in _NOISES.items():
         avoided = partial(effects.loss_avoided, (CCS, "search_only"), noise)
         yield Test(f"Less G-mean lost to {label} than with no weights", "noise", avoided, POINTS)
     clean = partial(effects.lead, (CCS, "uniform_search"), "gmean")
     yield Test("G-mean over uniform weights without noise", "ablation", clean, POINTS)
 
 
-def _stability(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
+def _stability(setting: Setting) -> Iterator[Test]:
     for rival, label in {"smote": "SMOTE", "ramoboost": "RAMOBoost"}.items():
         description = f"Smaller standard deviation of G-mean over folds than {label}"
-        yield Test(description, part, partial(effects.less_spread, named(CCS, rival)), SPREAD, role)
+        spread = partial(effects.less_spread, setting.methods(CCS, rival))
+        yield setting.test(description, spread, SPREAD)
 
 
-def _high_dimensions(part: str, named: Callable[..., list[str]], role: Role) -> Iterator[Test]:
-    lead = partial(effects.lead, named(*_SEVEN), "gmean", fewest_features=effects.MANY_FEATURES)
-    description = f"G-mean over the strongest rival, with {effects.MANY_FEATURES} features or more"
-    yield Test(description, part, lead, POINTS, role)
+def _high_dimensions(setting: Setting) -> Iterator[Test]:
+    lead = partial(effects.lead, setting.methods(*_SEVEN), "gmean", fewest_features=_MANY_FEATURES)
+    description = f"G-mean over the strongest rival, with {_MANY_FEATURES} features or more"
+    yield setting.test(description, lead, POINTS)
 
 
-_WITH_MARGINS = [name + "_margin" * (name == "bcs_svm") for name in _SEVEN]
+_WITH_MARGINS = ["bcs_svm_margin" if name == "bcs_svm" else name for name in _SEVEN]
 
 CLAIMS = {
     "CCS-SVM has the best G-mean on most data sets.": _in_each_setting(
-        _best("gmean", "G-mean"), "suite", "main"
+        partial(_best, "gmean"), "suite", "main"
     ),
     "CCS-SVM has the best AUC on most data sets.": [
-        *_in_each_setting(_best("auc", "AUC"), "suite", "main"),
+        *_in_each_setting(partial(_best, "auc"), "suite", "main"),
         Test(
             "Sources where it is best when BCS-SVM sums margins",
             "suite",

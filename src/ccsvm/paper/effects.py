@@ -8,21 +8,19 @@ from functools import lru_cache
 
 import pandas as pd
 
+from ccsvm.data.text import counted
 from ccsvm.metrics import gmean_at_zero
-from ccsvm.paper.power import detectable_difference, detectable_share
 from ccsvm.paper.verdicts import Measured, NotRunError
 from ccsvm.report.comparisons import change_under_noise, within_set
 from ccsvm.report.results import KEY, Results
-from ccsvm.stats import share_estimate, t_test
-
-MANY_FEATURES = 50
+from ccsvm.stats import detectable_difference, detectable_share, share_estimate, t_test
 
 
 def share_of_wins(methods: Sequence[str], metric: str, results: Results) -> Measured:
     means = results.by_source(_means(results, metric, methods))
     leads = (means[methods[0]] - means[list(methods[1:])].max(axis=1)).round(12)
     wins, ties = int((leads > 0).sum()), int((leads == 0).sum())
-    remark = f"{wins} of {len(leads)} sources" + f", and {ties} tied" * bool(ties)
+    remark = f"{wins} of {len(leads)} sources" + (f", and {ties} tied" if ties else "")
     return Measured(share_estimate(wins, len(leads)), detectable_share(len(leads)), remark)
 
 
@@ -35,9 +33,8 @@ def lead(
     if means.empty:
         raise NotRunError
     rival = results.by_source(means)[list(methods[1:])].mean().idxmax()
-    measured = _across_sources(results, means[methods[0]] - means[rival])
-    named = f"{results.labels[rival]}, " * (len(methods) > 2)
-    return measured._replace(remark=named + measured.remark)
+    named = f"{results.labels[rival]}, " if len(methods) > 2 else ""
+    return _across_sources(results, means[methods[0]] - means[rival], named)
 
 
 def gain_on_set(pair: Sequence[str], dataset: str, results: Results) -> Measured:
@@ -71,12 +68,12 @@ def _working(gmeans: pd.DataFrame) -> pd.Index:
     return gmeans.index[(gmeans > 0).all(axis=1)]
 
 
-def _across_sources(results: Results, per_set: pd.Series) -> Measured:
+def _across_sources(results: Results, per_set: pd.Series, opening: str = "") -> Measured:
     if per_set.empty:
         raise NotRunError
     differences = results.by_source(per_set)
     estimate, count = t_test(differences), len(differences)
-    remark = f"{count} source{'s' * (count > 1)}"
+    remark = opening + counted(count, "source")
     return Measured(estimate, detectable_difference(estimate, count), remark)
 
 

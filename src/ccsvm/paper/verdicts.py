@@ -1,6 +1,6 @@
 """Fixed rules that turn an effect and its interval into a verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ccsvm.paper.power import POWER
 from ccsvm.report.results import Results
 from ccsvm.report.tables.report_table import Bold, ReportTable, Row
-from ccsvm.stats import Estimate
+from ccsvm.stats import POWER, Estimate
 
 
 class Verdict(StrEnum):
@@ -86,7 +85,7 @@ class Test:
 class Evidence:
     test: Test
     experiment: str
-    measured: Measured | None = None
+    measured: Measured | None
 
     @property
     def verdict(self) -> Verdict:
@@ -95,7 +94,7 @@ class Evidence:
     @property
     def command(self) -> str:
         """What to run if this evidence is missing."""
-        options = f" --configfile config/{self.experiment}.yaml" * (self.test.part != "main")
+        options = "" if self.test.part == "main" else f" --configfile config/{self.experiment}.yaml"
         return "" if self.measured else f"snakemake --cores 2{options}"
 
 
@@ -114,12 +113,18 @@ class Judgement:
     def verdicts(self) -> str:
         """At the paper's constants and, if that has been run, tuned."""
         tuned = self.verdict(Role.TUNED)
-        return self.verdict() + f"; tuned, {tuned}" * (tuned != Verdict.NOT_RUN)
+        return self.verdict() if tuned == Verdict.NOT_RUN else f"{self.verdict()}; tuned, {tuned}"
 
-    def commands(self, deciding: bool = False) -> list[str]:
-        """What to run for the missing evidence, or only for that which decides."""
-        wanted = (i for i in self.evidence if i.test.role == Role.CONSTANTS or not deciding)
-        return list(dict.fromkeys(item.command for item in wanted if item.command))
+    @property
+    def summary(self) -> str:
+        """The verdicts, and what to run for the deciding evidence that is missing."""
+        deciding = (item for item in self.evidence if item.test.role == Role.CONSTANTS)
+        line = f"Claim {self.number}, {self.verdicts}: {self.statement}"
+        return "\n    ".join([line, *_commands(deciding)])
+
+
+def _commands(evidence: Iterable[Evidence]) -> list[str]:
+    return list(dict.fromkeys(item.command for item in evidence if item.command))
 
 
 def claims_table(judgements: list[Judgement]) -> ReportTable | None:
@@ -133,15 +138,14 @@ def claims_table(judgements: list[Judgement]) -> ReportTable | None:
             records.append(_record(claim, item))
             if item.measured:
                 rows.append(["", *_cells(item.test, item.measured), item.verdict])
-    commands = dict.fromkeys(command for claim in judgements for command in claim.commands())
+    commands = _commands(item for claim in judgements for item in claim.evidence)
+    to_run = f" For what has not been run: {'; '.join(commands)}" if commands else ""
     return ReportTable(
         "The paper's claims",
         "Zhao, Chen, Liu and Cao, Computer Engineering 41(10), 2015. Our copy lacks the paper's "
         "list of data sets, so these sets are stand-ins. Effects are in points, and G-mean is at "
         "each method's own cut. One star marks a test that decides at the paper's constants, and "
-        f"two stars one that decides with C and gamma tuned. {RULES}"
-        + f" For what has not been run: {'; '.join(commands)}"
-        * bool(commands),
+        f"two stars one that decides with C and gamma tuned. {RULES}{to_run}",
         pd.DataFrame(records),
         ["", "Claim and tests", "Effect [95% interval]", "Detectable", "Verdict"],
         rows,

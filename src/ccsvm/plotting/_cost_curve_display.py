@@ -1,6 +1,6 @@
 """A cost curve drawn in the manner of scikit-learn's displays."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -103,7 +103,7 @@ class CostCurveDisplay:
         y_true: ArrayLike,
         y_score: ArrayLike,
         *,
-        pos_label: Any = None,
+        pos_label: Hashable = None,
         name: str | None = None,
         ax: Axes | None = None,
         **plot_options: Any,
@@ -120,7 +120,7 @@ class CostCurveDisplay:
         X: Any,
         y: ArrayLike,
         *,
-        pos_label: Any = None,
+        pos_label: Hashable = None,
         name: str | None = None,
         ax: Axes | None = None,
         **plot_options: Any,
@@ -140,7 +140,7 @@ class CostCurveDisplay:
         X: Any,
         y: ArrayLike,
         *,
-        pos_label: Any = None,
+        pos_label: Hashable = None,
         name: str | None = None,
         ax: Axes | None = None,
         **plot_options: Any,
@@ -163,7 +163,7 @@ class CostCurveDisplay:
         return cls(band, name=name).plot(ax, **plot_options)
 
 
-def _rarer_label(y: ArrayLike) -> Any:
+def _rarer_label(y: ArrayLike) -> Hashable:
     labels, counts = np.unique(np.asarray(y), return_counts=True)
     # Reversed, so that of two equal classes the later is positive, as in scikit-learn.
     return labels.tolist()[::-1][counts[::-1].argmin()]
@@ -175,7 +175,7 @@ def _take(X: Any, rows: NDArray[np.intp]) -> Any:
     return X.iloc[rows] if hasattr(X, "iloc") else X[rows]
 
 
-def _positive_scores(estimator: Any, X: Any, pos_label: Any) -> NDArray[np.float64]:
+def _positive_scores(estimator: Any, X: Any, pos_label: Hashable) -> NDArray[np.float64]:
     classes = estimator.classes_.tolist()
     if len(classes) != 2 or pos_label not in classes:
         raise InputError(f"expected {pos_label!r} and one other class, but the model has {classes}")

@@ -17,13 +17,9 @@ _TRIMMED_CHARACTERS = [*range(0x20, 0x7F), 0x2026, 0x2212]  # ASCII, the ellipsi
 _FAMILY_NAME_IDS = (1, 4, 6, 16)
 
 
-def main_families() -> list[str]:
-    return [_trimmed_font(), _FULL_FONT]
-
-
 @cache
-def _trimmed_font() -> str:
-    """Register the common characters of the main font as a family of their own.
+def main_families() -> tuple[str, str]:
+    """Register the common characters of the main font as a family of their own, to come first.
 
     Each PDF embeds a subset, and cutting it from the full font takes half of the drawing time.
     """
@@ -41,7 +37,7 @@ def _trimmed_font() -> str:
                 record.string = _TRIMMED_FONT
         font.save(path)
     font_manager.fontManager.addfont(path)
-    return _TRIMMED_FONT
+    return _TRIMMED_FONT, _FULL_FONT
 
 
 def installed_family(family: str) -> str:
@@ -56,9 +52,8 @@ def installed_family(family: str) -> str:
 
 def fallback_families(text: str) -> list[str]:
     """Installed font families for the characters that the main font lacks."""
-    missing = _lacking(
-        _FULL_FONT, {ord(character) for character in text if character.isprintable()}
-    )
+    printable = {ord(character) for character in text if character.isprintable()}
+    missing = _lacking(_FULL_FONT, printable)
     installed = {entry.name for entry in font_manager.fontManager.ttflist if entry.weight == 400}
     families = []
     for family in sorted(installed, key=lambda name: ("Sans" not in name, " SC" not in name, name)):

@@ -61,7 +61,7 @@ def print_style(
     with mpl.rc_context():
         mpl.rcdefaults()
         settings = mpl.rcParams
-        settings.update({**_PRINT, "font.family": main_families()})
+        settings.update({**_PRINT, "font.family": list(main_families())})
         try:
             mpl.style.use(style or {})
         except OSError as error:

@@ -6,18 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.report.results import Results
-from ccsvm.stats import Estimate, RankComparison, compare_ranks, corrected_t_test, holm, t_test
+from ccsvm.stats import Estimate, RankComparison, compare_ranks, corrected_t_test, holm
 
 
 def ranks(results: Results, metric: str) -> RankComparison:
     per_source = results.by_source(results.means(metric).dropna())
     return compare_ranks(per_source * results.measured[metric].sign)
-
-
-def across_sets(results: Results, per_set: pd.DataFrame, first: str, second: str) -> Estimate:
-    """The mean of column `first` minus column `second`, over data sources."""
-    per_source = results.by_source(per_set[[first, second]].dropna())
-    return t_test(per_source[first] - per_source[second])
 
 
 def within_set(results: Results, metric: str, dataset: str, method: str) -> dict[str, Estimate]:

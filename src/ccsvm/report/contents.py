@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from ccsvm.importing import names_a_loss
-
 
 class Metric(NamedTuple):
     label: str
@@ -16,12 +14,7 @@ class Metric(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.label + " (%)" * self.in_percent
-
-
-def own_metric(name: str, import_path: str) -> Metric:
-    """A metric from the config."""
-    return Metric(name, not names_a_loss(import_path), in_percent=False)
+        return f"{self.label} (%)" if self.in_percent else self.label
 
 
 METRICS = {

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,7 +41,9 @@ def write_curves(folder: str | Path, threads: int = 1) -> None:
         curves.to_parquet(path, index=False, write_page_checksum=True)
 
 
-def _curves_of_set(results: Results, dataset: str, rules: dict[Any, np.ndarray]) -> Iterator[Curve]:
+def _curves_of_set(
+    results: Results, dataset: str, rules: dict[tuple[str, str], np.ndarray]
+) -> Iterator[Curve]:
     hindsight: dict[str, list[Fold]] = {}
     trained: dict[str, list[Fold]] = {}
     for method in results.methods:

@@ -34,7 +34,7 @@ def rankings(results: Results) -> list[str]:
             f"By {METRICS[metric].label}, the best mean rank over {len(comparison.scores)} "
             f"{results.sources_noun} goes to {listed(results.labels[m] for m in leaders)}: "
             f"{mean_ranks.min():.2f} among {len(mean_ranks)} methods ({comparison.test} test, "
-            f"p {'= ' * p_value[0].isdigit()}{p_value}). "
+            f"p {p_value if p_value.startswith('<') else '= ' + p_value}). "
             f"Significantly behind: {', '.join(beaten) or 'none'}."
         )
     return sentences
@@ -70,13 +70,13 @@ def cautions(results: Results, datasets: Sequence[str], methods: Sequence[str]) 
 
 def data_notes(results: Results, datasets: Sequence[str]) -> list[str]:
     """What the reader should know about these data sets, naming them if there are several."""
-    facts, named = results.datasets.loc[list(datasets)], len(datasets) > 1
+    sets, named = results.datasets.loc[list(datasets)], len(datasets) > 1
     titles = defaultdict(list)
-    for title, notes in zip(facts["title"], facts["notes"], strict=True):
+    for title, notes in zip(sets["title"], sets["notes"], strict=True):
         for note in notes:
             titles[note].append(title)
-    sentences = [f"{listed(names)}: " * named + note for note, names in titles.items()]
-    copies = facts.loc[facts["noise"] == "none", "duplicated_across_folds"]
+    sentences = [f"{listed(names)}: {note}" if named else note for note, names in titles.items()]
+    copies = sets.loc[sets["noise"] == "none", "duplicated_across_folds"]
     counts = ", ".join(f"{n:,} in {results.titles[name]}" for name, n in copies.items() if n)
     if counts:
         sentences.append(f"Rows with a copy in another fold can flatter the scores: {counts}.")

@@ -21,9 +21,7 @@ from ccsvm.report.wording import listed
 
 
 def write_report(
-    results: Results,
-    further_tables: Sequence[ReportTable] = (),
-    further_captions: Mapping[str, str] | None = None,
+    results: Results, further_tables: Sequence[ReportTable], further_captions: Mapping[str, str]
 ) -> None:
     """One page with its figures inside it, which loads nothing and runs no script.
 
@@ -33,8 +31,8 @@ def write_report(
     only_files = len(own) == len(results.clean_sets)
     compares_sets = len(results.datasets) > 1 or not own
     # A file's own section tests its methods against each other, and one question gets one test.
-    tables = dict(experiment_tables(results, tests_within_sets=not own))
-    captions = {**CAPTIONS, **(further_captions or {})}
+    tables = experiment_tables(results, tests_within_sets=not own)
+    captions = {**CAPTIONS, **further_captions}
     if own:
         del captions["cost_difference"]
     for name in results.measured if "all_metrics" in tables else ():
@@ -61,9 +59,7 @@ def write_report(
         further_tables=further_tables,
         notes=findings.experiment_notes(results),
         tables=tables,
-        figures=_figures(results.folder / "figures" / "overview", captions)
-        if compares_sets
-        else {},
+        figures=_figures(results.folder / "figures/overview", captions) if compares_sets else {},
         protocols=_protocols(results),
         methods={name: _recipe(spec) for name, spec in results.manifest["methods"].items()},
         credits=_credits(results),
@@ -87,18 +83,12 @@ def _file(decision: Decision, in_full: bool) -> dict[str, Any]:
 
 def _figures(folder: Path, captions: Mapping[str, str]) -> dict[str, list[str]]:
     """Each caption with its pages as base64."""
-    pages = {
-        caption: [
-            *folder.glob(f"{name}.png"),
-            *sorted(folder.glob(f"{name}{PAGE_SEPARATOR}*.png")),
-        ]
-        for name, caption in captions.items()
-    }
-    return {
-        caption: [base64.b64encode(path.read_bytes()).decode() for path in paths]
-        for caption, paths in pages.items()
-        if paths
-    }
+    figures = {}
+    for name, caption in captions.items():
+        paths = [*folder.glob(f"{name}.png"), *sorted(folder.glob(f"{name}{PAGE_SEPARATOR}*.png"))]
+        if paths:
+            figures[caption] = [base64.b64encode(path.read_bytes()).decode() for path in paths]
+    return figures
 
 
 def _protocols(results: Results) -> dict[str, dict[str, Any]]:

@@ -15,15 +15,16 @@ import pyarrow.parquet as pq
 
 from ccsvm.data.text import tidy
 from ccsvm.errors import InputError
+from ccsvm.importing import names_a_loss
 from ccsvm.report import format1
-from ccsvm.report.contents import COST_METRICS, METRICS, Metric, own_metric
+from ccsvm.report.contents import COST_METRICS, METRICS, Metric
 
 FORMAT = 2
 KEY = ["dataset", "method", "repeat", "fold"]
 
 
 class HeldOut(NamedTuple):
-    """One method's answers on test rows, and what is known of those rows."""
+    """One method's predictions on test rows, and what is known of those rows."""
 
     row: np.ndarray
     y_true: np.ndarray
@@ -113,17 +114,19 @@ class Results:
 
     def held_out(self, dataset: str, method: str) -> list[HeldOut]:
         """The test rows of each split of a data set without noise."""
-        rows_of, answers = self._answers
-        ids, *facts = self._cases[dataset]
+        rows_of, predicted = self._prediction_columns
+        ids, *attributes = self._cases[dataset]
         folds = []
         for split in self._splits(dataset):
-            row, *rest = (column[rows_of[dataset, method, *split]] for column in answers)
+            row, *rest = (column[rows_of[dataset, method, *split]] for column in predicted)
             known = ids.searchsorted(row)
-            folds.append(HeldOut(row, *rest, *(column[known] for column in facts)))
+            folds.append(HeldOut(row, *rest, *(column[known] for column in attributes)))
         return folds
 
     @cached_property
-    def _answers(self) -> tuple[dict[Any, np.ndarray], list[np.ndarray]]:
+    def _prediction_columns(
+        self,
+    ) -> tuple[dict[tuple[str | int, ...], np.ndarray], list[np.ndarray]]:
         rows_of = self.predictions.groupby(KEY, observed=True).indices
         self._complete(pd.DataFrame(list(rows_of), columns=KEY), "predictions.parquet")
         return rows_of, [self.predictions[name].to_numpy() for name in HeldOut._fields[:5]]
@@ -190,7 +193,8 @@ class Results:
     def measured(self) -> dict[str, Metric]:
         """The metrics of these results: of cost if any set has costs, the usual, the config's."""
         costs = COST_METRICS if self.costed_sets else {}
-        own = {name: own_metric(name, path) for name, path in self.config["metrics"].items()}
+        paths = self.config["metrics"]
+        own = {n: Metric(n, not names_a_loss(path), in_percent=False) for n, path in paths.items()}
         return costs | METRICS | own
 
     @cached_property

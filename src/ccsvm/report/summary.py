@@ -16,7 +16,7 @@ _WIDTH = 100
 
 
 def write_summary(
-    results: Results, tables: Tables, decisions: Sequence[Decision], further: Iterable[str] = ()
+    results: Results, tables: Tables, decisions: Sequence[Decision], further: Iterable[str]
 ) -> None:
     """`further` are paragraphs that follow the table of G-means."""
     parts = []
@@ -33,13 +33,14 @@ def write_summary(
 
 
 def _advice(decision: Decision) -> str:
-    advice, facts = Advice(decision), decision.facts
-    lines = [f"{facts['title']}. {facts['goal']}", advice.headline]
-    if not facts["own"]:
+    advice, about = Advice(decision), decision.facts
+    lines = [f"{about['title']}. {about['goal']}", advice.headline]
+    if not about["own"]:
         return _lines(lines)
     notes = [*advice.warnings, *data_notes(decision.results, [decision.dataset])]
     lines += [advice.counts, advice.latest_period, advice.rivals, *(f"Note: {n}" for n in notes)]
-    return _lines(lines) + f"\nTo train it on every row: {advice.command}" * bool(advice.command)
+    command = advice.command
+    return _lines(lines) + (f"\nTo train it on every row: {command}" if command else "")
 
 
 def _lines(sentences: Iterable[str]) -> str:

@@ -6,11 +6,9 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ccsvm.metrics._inputs import Floats
 from ccsvm.stats._estimates import ALPHA
-
-Floats = NDArray[np.float64]
 
 _NEGLIGIBLE = 1e-7  # the bootstrap sums in float32
 

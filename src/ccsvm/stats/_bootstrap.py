@@ -1,7 +1,7 @@
 """Cost curves averaged over folds, with a paired bootstrap of the test rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ccsvm.errors import InputError
 from ccsvm.metrics import cost_curve, labelled_scores
-from ccsvm.stats._bands import CostComparison, Floats
+from ccsvm.metrics._inputs import Floats
+from ccsvm.stats._bands import CostComparison
 from ccsvm.stats._units import independent_units
 
 GRID = np.linspace(0, 1, 101)
@@ -39,7 +40,7 @@ class Fold:
 
 def compare_costs(
     classifiers: Mapping[str, Sequence[Fold]],
-    pos_label: Any = None,
+    pos_label: Hashable = None,
     n_resamples: int = 1000,
     random_state: int = 0,
 ) -> CostComparison:
@@ -78,7 +79,7 @@ def _draw_counts(units: int, n_resamples: int, rng: np.random.Generator) -> NDAr
 
 
 def _unit_errors(
-    folds: Sequence[Fold], cells: list[NDArray[np.intp]], units: int, pos_label: Any
+    folds: Sequence[Fold], cells: list[NDArray[np.intp]], units: int, pos_label: Hashable
 ) -> tuple[Floats, Floats, Floats]:
     """By class and unit, what it adds to the mean error rate at each x, and its share of the class.
 
@@ -132,7 +133,7 @@ def _unseen_errors(one_error: Floats, n_resamples: int, seed: list[int]) -> Floa
 
 
 def _shared_rows(
-    classifiers: Mapping[str, Sequence[Fold]], pos_label: Any
+    classifiers: Mapping[str, Sequence[Fold]], pos_label: Hashable
 ) -> tuple[list[NDArray[np.intp]], NDArray[np.bool_], NDArray[Any]]:
     """Each fold's rows as positions among all distinct rows, and the class and group of those."""
     (first, layout), *others = (
@@ -151,7 +152,7 @@ def _shared_rows(
     return rows, labels[first_seen], groups[first_seen]
 
 
-def _row_layout(folds: Sequence[Fold], pos_label: Any) -> tuple[NDArray[Any], ...]:
+def _row_layout(folds: Sequence[Fold], pos_label: Hashable) -> tuple[NDArray[Any], ...]:
     labels = [labelled_scores(fold.y_true, fold.y_score, pos_label)[0] for fold in folds]
     sizes = np.array([len(fold_labels) for fold_labels in labels])
     ids = _joined([fold.rows for fold in folds], sizes, "rows", np.arange(sizes.sum()))
@@ -159,7 +160,9 @@ def _row_layout(folds: Sequence[Fold], pos_label: Any) -> tuple[NDArray[Any], ..
     return sizes, ids, np.concatenate(labels), groups
 
 
-def _joined(parts: list[Any], sizes: NDArray[Any], name: str, default: NDArray[Any]) -> Any:
+def _joined(
+    parts: list[Any], sizes: NDArray[Any], name: str, default: NDArray[Any]
+) -> NDArray[Any]:
     if all(part is None for part in parts):
         return default
     if [np.shape(part) for part in parts] != [(size,) for size in sizes]:

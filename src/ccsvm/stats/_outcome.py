@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ccsvm.costs import saved_share, trivial_cost
 from ccsvm.errors import InputError
-from ccsvm.stats._bands import Floats
+from ccsvm.metrics._inputs import Floats
 from ccsvm.stats._estimates import ALPHA, Estimate
 from ccsvm.stats._units import Units, independent_units
 
@@ -57,11 +57,12 @@ class Outcome:
 
     def widened(self) -> "Outcome":
         """With intervals that allow for rows which were also learnt from, in other folds."""
-        found = {name: getattr(self, name) for name in self._draws}
-        ends = {
-            n: i.value + _CROSS_VALIDATED * (np.array(i[1:]) - i.value) for n, i in found.items()
-        }
-        return replace(self, **{n: _bounded(n, found[n].value, *ends[n]) for n in found})  # type: ignore[arg-type]
+        changed = {}
+        for name in self._draws:
+            value, *ends = getattr(self, name)
+            wider = value + _CROSS_VALIDATED * (np.array(ends) - value)
+            changed[name] = _bounded(name, value, *wider)
+        return replace(self, **changed)  # type: ignore[arg-type]
 
     def as_best_of(self, tried: Sequence["Outcome"], measure: str, sign: int) -> "Outcome":
         """Less the luck of having been picked from `tried` for the greatest `sign * measure`."""
@@ -132,18 +133,18 @@ def decision_outcome(
     tn, fp, fn, tp = np.bincount(cell, minlength=4).tolist()
     # Resampling cannot produce an error that the sample lacks, so each cell gets Jeffreys' half
     # of a case. Its seed follows the decisions, so that it does not cancel out of a difference.
-    halves = np.random.default_rng([random_state, tp, fp]).gamma(0.5, size=(_DRAWS, 2, 1, 2))
+    jeffreys = np.random.default_rng([random_state, tp, fp]).gamma(0.5, size=(_DRAWS, 2, 1, 2))
     cautious, stakes = resampled.copy(), np.abs(np.nan_to_num(if_passed - if_flagged))
     for label, of_class in enumerate((~positive, positive)):
         if (total := totals[label].sum(axis=0))[0]:
-            added = halves[:, label].swapaxes(1, 2) * _case_weight(units, weight * of_class, chosen)
+            added = jeffreys[:, label].swapaxes(1, 2) * _case_weight(
+                units, weight * of_class, chosen
+            )
             resampled[:, label] += added * total / total[0]
             # Nor can it produce a cost beyond the sample's, so the half case is also made dear.
             dearest = np.where(of_class, stakes, -1).argmax()
-            costs = _tail_factor(stakes[of_class]) * np.array(
-                [if_flagged[dearest], if_passed[dearest]]
-            )
-            cautious[:, label] += added * [1, *costs]
+            tail = _tail_factor(stakes[of_class])
+            cautious[:, label] += added * [1, tail * if_flagged[dearest], tail * if_passed[dearest]]
 
     values, draws, dear = (_measures(s, trivial_shares) for s in (totals, resampled, cautious))
     intervals = {n: _interval(n, values[n], np.array([draws[n], dear[n]]), units) for n in values}
@@ -167,9 +168,9 @@ def beats_chance(
     y_true: np.ndarray, probability: Floats, weights: Floats, groups: np.ndarray | None
 ) -> bool:
     """Whether cross-validated probabilities follow the labels, by a one-sided score test at 5%."""
-    labels, leans = (v - np.average(v, weights=weights) for v in (y_true, probability))
-    terms = weights * labels * leans
-    variance = np.average(labels**2, weights=weights) * np.square(weights * leans).sum()
+    labels, centred = (v - np.average(v, weights=weights) for v in (y_true, probability))
+    terms = weights * labels * centred
+    variance = np.average(labels**2, weights=weights) * np.square(weights * centred).sum()
     if groups is not None and terms.any():  # rows of a group may repeat one piece of evidence
         away = terms - terms.mean()
         sums = np.bincount(pd.factorize(groups)[0], away)

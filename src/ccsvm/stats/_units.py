@@ -34,11 +34,12 @@ class Units:
 
 
 def independent_units(groups: ArrayLike | None, rows: int, rng: np.random.Generator) -> Units:
-    if groups is not None and np.shape(groups) != (rows,):
-        raise InputError(f"groups must have one value for each of the {rows} rows")
-    group = np.arange(rows)
-    if groups is not None:
+    if groups is None:
+        group = np.arange(rows)
+    elif np.shape(groups) == (rows,):
         group = pd.factorize(np.asarray(groups), use_na_sentinel=False)[0]
+    else:
+        raise InputError(f"groups must have one value for each of the {rows} rows")
     count = int(group.max()) + 1
     if count <= _MOST_UNITS:
         return Units(group, group, count)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from ccsvm.plotting import save_figure
 from ccsvm.report.contents import FIGURE_FORMATS, HEADLINE_METRICS, PAGE_SEPARATOR, SET_FIGURES
 from ccsvm.report.decisions import Decision
-from ccsvm.report.figures import choices, curves, rankings
+from ccsvm.report.figures import choices, curves, noise, rankings
 from ccsvm.report.figures.canvas import Canvas
 from ccsvm.report.results import Results
 
@@ -40,8 +40,8 @@ def draw_overview(folder: str | Path, *further: Callable[[Canvas], Pages]) -> No
     with canvas.style():
         for name, pages in chain.from_iterable(draw(canvas) for draw in (_overview, *further)):
             for number, figure in enumerate(pages, start=1):
-                page = f"{PAGE_SEPARATOR}{number:02}" * (number > 1)
-                _save(figure, Path(folder, "figures", "overview"), name + page)
+                page = name if number == 1 else f"{name}{PAGE_SEPARATOR}{number:02}"
+                _save(figure, Path(folder, "figures", "overview"), page)
 
 
 def _overview(canvas: Canvas) -> Pages:
@@ -52,6 +52,7 @@ def _overview(canvas: Canvas) -> Pages:
     for metric in HEADLINE_METRICS if len(canvas.results.datasets) > 1 else ():
         yield f"critical_difference_{metric}", rankings.critical_difference(canvas, metric)
     yield "quality_time", rankings.quality_against_time(canvas)
+    yield "noise", noise.noise_curves(canvas)
 
 
 def _save(figure: Figure, folder: Path, name: str) -> None:

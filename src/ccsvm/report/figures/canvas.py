@@ -9,12 +9,11 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from ccsvm.plotting import print_style
 from ccsvm.report.contents import FEW
 from ccsvm.report.curves import Curves
-from ccsvm.report.figures.sheet import Legend, Sheet, most_columns
+from ccsvm.report.figures.sheet import Legend, Sheet, line_legend, most_columns
 from ccsvm.report.figures.styles import BACKGROUND, line_styles
 from ccsvm.report.results import Results
 
@@ -27,7 +26,7 @@ class Canvas:
 
     def __init__(self, results: Results) -> None:
         self.results = results
-        self._sheets: dict[tuple[Any, ...], Sheet] = {}
+        self._sheets: dict[tuple[object, ...], Sheet] = {}
         self.named = results.methods
         if len(self.named) > FEW:
             areas = results.by_source(self.curves.areas("trained_cost_curve"))
@@ -36,8 +35,8 @@ class Canvas:
         self.styles = dict.fromkeys(results.methods, BACKGROUND) | line_styles(self.named)
 
     def style(self) -> AbstractContextManager[None]:
-        results, facts = self.results, self.results.datasets
-        names = chain(results.labels.values(), facts["title"], *facts["features_used"])
+        results, sets = self.results, self.results.datasets
+        names = chain(results.labels.values(), sets["title"], *sets["features_used"])
         return print_style(names, **results.config["figures"])
 
     @cached_property
@@ -52,7 +51,7 @@ class Canvas:
         entries = [(self.results.labels[m], self.styles[m]) for m in shown if m in self.named]
         if len(entries) < len(shown):
             entries.append(("Other methods", BACKGROUND))
-        return [(name, Line2D([], [], **style | extra)) for name, style in entries]
+        return line_legend(*((name, style | extra) for name, style in entries))
 
     def sheet(
         self, titles: Sequence[str], labels: tuple[str, str], legend: Legend, aspect: float = 0.85
@@ -61,7 +60,7 @@ class Canvas:
         layout = (len(titles), aspect, *(name for name, _ in legend))
         if layout not in self._sheets:
             self._sheets = {layout: Sheet(titles, labels, legend, aspect)}
-        return self._sheets[layout].wiped(titles, labels)
+        return self._sheets[layout].cleared(titles, labels)
 
     def panels(
         self,

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from ccsvm.data.text import tidy
 from ccsvm.plotting import draw_bands, draw_cost_space
 from ccsvm.report.decisions import Decision
 from ccsvm.report.figures.canvas import Canvas
-from ccsvm.report.figures.sheet import Legend, Sheet
+from ccsvm.report.figures.sheet import Sheet, line_legend
 from ccsvm.report.figures.styles import BACKGROUND, GUIDE
 from ccsvm.report.results import HeldOut
 from ccsvm.stats import decision_outcome
@@ -27,7 +26,7 @@ _MOST_COLUMNS = 12
 def decision_figures(canvas: Canvas, decision: Decision) -> Iterator[tuple[str, Figure]]:
     rows = decision.rows(decision.winner)
     yield "operating_point", _cost_curve(canvas, decision, rows)
-    yield "share_flagged", _by_share_flagged(decision)
+    yield "share_flagged", _share_figure(decision)
     if not np.isnan(rows.probability).any():
         yield "calibration", _calibration(rows)
     if not decision.importance.empty:
@@ -38,10 +37,11 @@ def _style(decision: Decision, method: str) -> dict[str, Any]:
     return _WINNER if method == decision.winner else BACKGROUND
 
 
-def _legend(decision: Decision) -> Legend:
+def _sheet(decision: Decision, title: str, labels: tuple[str, str]) -> Sheet:
     entries = [(decision.results.labels[decision.winner], _WINNER), ("Its decision", _SHIPPED)]
-    entries += [("Other methods", BACKGROUND)] * (len(decision.ranked) > 1)
-    return [(name, Line2D([], [], **style)) for name, style in entries]
+    if len(decision.ranked) > 1:
+        entries.append(("Other methods", BACKGROUND))
+    return Sheet([title], labels, line_legend(*entries), aspect=0.7)
 
 
 def operating_point(rows: HeldOut) -> tuple[float, float]:
@@ -59,7 +59,7 @@ def operating_point(rows: HeldOut) -> tuple[float, float]:
 
 def _cost_curve(canvas: Canvas, decision: Decision, rows: HeldOut) -> Figure:
     labels = ("Probability cost (the weight of misses)", "Normalised expected cost")
-    sheet = Sheet(["Cost curve"], labels, _legend(decision), aspect=0.7)
+    sheet = _sheet(decision, "Cost curve", labels)
     (ax,) = sheet.axes
     bands = canvas.curves.of("trained_cost_curve", decision.dataset)
     draw_cost_space(ax)
@@ -86,12 +86,11 @@ def by_share_flagged(rows: HeldOut, has_costs: bool) -> np.ndarray:
     return at_share / changed[-1]
 
 
-def _by_share_flagged(decision: Decision) -> Figure:
+def _share_figure(decision: Decision) -> Figure:
     outcome, costed = decision.outcome, decision.has_costs
     title, label = ("Cost", "Cost per row") if costed else ("Catches", "Positives caught (%)")
     scale, found = (1, outcome.cost_per_row) if costed else (100, outcome.recall)
-    labels = ("Rows flagged (%)", label)
-    sheet = Sheet([f"{title} by the share flagged"], labels, _legend(decision), aspect=0.7)
+    sheet = _sheet(decision, f"{title} by the share flagged", ("Rows flagged (%)", label))
     (ax,) = sheet.axes
     budget = decision.limits.get("max_flagged", 0)
     # Where few rows are flagged, the rest of the axis would flatten all that matters.
@@ -133,7 +132,7 @@ def _calibration(rows: HeldOut) -> Figure:
 
 def _importance(folds: pd.DataFrame) -> Figure:
     top = 100 * folds[folds.mean().nlargest(_MOST_COLUMNS).index]
-    some = f": the top {top.shape[1]} of {folds.shape[1]}" * (top.shape != folds.shape)
+    some = f": the top {top.shape[1]} of {folds.shape[1]}" if top.shape != folds.shape else ""
     labels, names = ("Fall in AUC when shuffled (points)", ""), [tidy(name) for name in top]
     sheet = Sheet([f"Columns{some}"], labels, row_names=names)
     (ax,) = sheet.axes

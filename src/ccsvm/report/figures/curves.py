@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +12,7 @@ from matplotlib.patches import Patch
 
 from ccsvm.plotting import COST_AXES, draw_bands, draw_cost_space
 from ccsvm.report.figures.canvas import Canvas, pages
-from ccsvm.report.figures.sheet import Legend, Sheet, shortened
+from ccsvm.report.figures.sheet import Sheet, line_legend, shortened
 from ccsvm.report.figures.styles import GUIDE
 
 AXIS_LABELS = {
@@ -26,6 +27,7 @@ _COST_SIDES = {
     "trained_cost_curve": "training thresholds",
 }
 _NO_MODEL_COLOR = "0.93"
+_DIFFERENCE: dict[str, Any] = {"color": "0.15", "lw": 0.9}
 _STRIPS_PER_PAGE = 40
 
 
@@ -35,8 +37,8 @@ def _draw_curves(canvas: Canvas, kind: str, ax: Axes, dataset: str) -> None:
         ax.add_line(Line2D(band.x, band.mean, **canvas.styles[method]))
     named = {method: band for method, band in bands.items() if method in canvas.named} or bands
     if kind in ("roc", "precision_recall"):
-        facts = canvas.results.datasets
-        prior = facts.at[dataset, "positives"] / facts.at[dataset, "rows"]
+        about = canvas.results.datasets.loc[dataset]
+        prior = about["positives"] / about["rows"]
         ax.add_line(Line2D([0, 1], [0, 1] if kind == "roc" else [prior] * 2, **GUIDE))
         ax.set(xlim=(-0.02, 1), ylim=(0, 1.02))
         return
@@ -83,7 +85,7 @@ def difference_panels(canvas: Canvas) -> Iterable[Figure]:
     def draw(ax: Axes, dataset: str) -> None:
         band = canvas.curves.of("cost_difference", dataset)[rival]
         ax.axhline(0, **GUIDE)
-        ax.plot(band.x, band.mean, color="0.15", lw=0.9)
+        ax.plot(band.x, band.mean, **_DIFFERENCE)
         draw_bands(ax, [band], ["0.4"])
         for start, stop, sign in band.significant_ranges():
             ax.axvspan(start, stop, 0, 0.06, color=colors[sign], lw=0)
@@ -93,7 +95,7 @@ def difference_panels(canvas: Canvas) -> Iterable[Figure]:
     first, second = (
         shortened(results.labels[m], 1.5, "legend.fontsize") for m in (results.reference, rival)
     )
-    legend: Legend = [(f"{first} minus {second}", Line2D([], [], color="0.15", lw=0.9))]
+    legend = line_legend((f"{first} minus {second}", _DIFFERENCE))
     legend += [
         (f"{name} cheaper", Patch(color=color))
         for name, color in zip((first, second), colors.values(), strict=True)

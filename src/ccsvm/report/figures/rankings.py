@@ -31,10 +31,8 @@ def critical_difference(canvas: Canvas, metric: str) -> list[Figure]:
 
 def _rank_rows(canvas: Canvas, comparison: RankComparison, title: str) -> Figure:
     """A row per method. Two bars overlap if the ranks are within the critical difference."""
-    ordered, reach = (
-        comparison.mean_ranks.sort_values(kind="stable"),
-        comparison.critical_difference,
-    )
+    ordered = comparison.mean_ranks.sort_values(kind="stable")
+    reach = comparison.critical_difference
     names = [canvas.results.labels[method] for method in ordered.index]
     label = f"Bars span the critical difference, {reach:.2f}"
     sheet = Sheet([title], (label, ""), row_names=names, wide=True)

@@ -7,15 +7,17 @@ figure twice.
 from collections.abc import Sequence
 from functools import cache
 from math import ceil
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
 Legend = list[tuple[str, Artist]]
+FontSize = Literal["axes.titlesize", "figure.labelsize", "legend.fontsize", "ytick.labelsize"]
 
 _POINTS_PER_INCH = 72
 # In inches, for axis labels of this many points:
@@ -27,7 +29,12 @@ _LEGEND_ROW, _NAMED_ROW = 0.165, 0.17
 _LEGEND_ENTRY = 0.46  # a handle and the gaps beside it
 
 
-def _points(setting: Any) -> float:
+def line_legend(*entries: tuple[str, dict[str, Any]]) -> Legend:
+    """A line for each name, drawn with its keywords for `Axes.plot`."""
+    return [(name, Line2D([], [], **style)) for name, style in entries]
+
+
+def _points(setting: FontSize) -> float:
     return FontProperties(size=rcParams[setting]).get_size_in_points()
 
 
@@ -43,7 +50,7 @@ def most_columns() -> int:
     return max(1, int(full_width() / (_NARROWEST_PANEL * text_scale())))
 
 
-def _inches(text: str, size: Any) -> float:
+def _inches(text: str, size: FontSize) -> float:
     """The width of a text in the font size that the setting `size` gives."""
     return _inches_per_point(text, *rcParams["font.family"]) * _points(size)
 
@@ -54,7 +61,7 @@ def _inches_per_point(text: str, *families: str) -> float:
     return text_to_path.get_text_width_height_descent(text, font, False)[0] / _POINTS_PER_INCH
 
 
-def shortened(text: str, inches: float, size: Any = "axes.titlesize") -> str:
+def shortened(text: str, inches: float, size: FontSize = "axes.titlesize") -> str:
     """The text, without its middle if it would be wider than this."""
     width = _inches(text, size)
     if width <= inches:
@@ -110,7 +117,7 @@ class Sheet:
             self.figure.supxlabel("", x=middle_x / width, y=(legend_height + 0.08) / height),
             self.figure.supylabel("", x=0.05 / width, y=middle_y / height),
         )
-        self.wiped(titles, labels)
+        self.cleared(titles, labels)
         if row_names:
             ax.set_yticks(range(len(row_names)), row_names)
             ax.set_ylim(len(row_names) - 0.3, -0.7)
@@ -127,7 +134,7 @@ class Sheet:
                 handletextpad=0.5,
             )
 
-    def wiped(self, titles: Sequence[str], labels: tuple[str, str]) -> Self:
+    def cleared(self, titles: Sequence[str], labels: tuple[str, str]) -> Self:
         """The same axes, ticks and legend, with new names and nothing plotted."""
         for ax, title in zip(self.axes, titles, strict=True):
             ax.set_title(shortened(title, self._title_room))

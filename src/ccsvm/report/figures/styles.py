@@ -46,7 +46,7 @@ def line_styles(methods: list[str]) -> dict[str, dict[str, Any]]:
         method: {
             "color": color,
             "linestyle": (0, dashes) if dashes else "-",
-            "zorder": 3 - bool(dashes),
+            "zorder": 2 if dashes else 3,
         }
         for method, (color, dashes) in styles.items()
     }

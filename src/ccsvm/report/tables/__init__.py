@@ -10,10 +10,10 @@ from ccsvm.report.results import Results
 from ccsvm.report.tables import choices, costs, leaderboard, performance, study
 from ccsvm.report.tables.report_table import ReportTable
 
-Tables = Mapping[str, ReportTable]
+Tables = dict[str, ReportTable]
 
 
-def present(tables: Mapping[str, ReportTable | None]) -> dict[str, ReportTable]:
+def present(tables: Mapping[str, ReportTable | None]) -> Tables:
     return {name: table for name, table in tables.items() if table}
 
 

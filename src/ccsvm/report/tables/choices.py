@@ -2,49 +2,43 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
 
 import pandas as pd
 
 from ccsvm.data.text import tidy
 from ccsvm.report.decisions import Decision
 from ccsvm.report.tables.report_table import Bold, ReportTable
-from ccsvm.report.wording import amount, share, span
+from ccsvm.report.wording import MISSING, amount, share, span
 from ccsvm.stats import Interval, Outcome
 
 _MEASURES = ("cost_per_row", "savings", "gmean", "recall", "precision", "flagged_share")
+_COUNTS = ("tp", "fp", "fn", "tn")
+_RATES = {"flagged_share": "Share flagged", "recall": "Recall", "precision": "Precision"}
 _INTERVALS = "Brackets hold 95% intervals."
 
 
 def _record(decision: Decision, outcome: Outcome) -> dict[str, float]:
-    record: dict[str, float] = dict(
-        zip(("tp", "fp", "fn", "tn"), decision.counts(outcome), strict=True)
-    )
+    record: dict[str, float] = dict(zip(_COUNTS, decision.counts(outcome), strict=True))
     for name in _MEASURES:
         record |= zip((name, f"{name}_lower", f"{name}_upper"), getattr(outcome, name), strict=True)
     return record | {name: getattr(outcome, name) for name in ("cost_flag_all", "cost_flag_none")}
 
 
 def _with_interval(found: Interval) -> str:
-    return share(found.value) + f" ({span(found, share)})" * pd.notna(found.value)
+    return MISSING if pd.isna(found.value) else f"{share(found.value)} ({span(found, share)})"
 
 
 def _cells(decision: Decision, outcome: Outcome) -> dict[str, str]:
     """What the goal is about comes first, so that a narrow screen shows it."""
     tp, fp, fn, _ = decision.counts(outcome)
-    rates = {
-        "gmean": "G-mean",
-        "flagged_share": "Share flagged",
-        "recall": "Recall",
-        "precision": "Precision",
-    }
     if decision.has_costs:
         cost = amount(outcome.cost_per_row.value, decision.baseline)
         cells = {"Cost per row": cost, "Saving": _with_interval(outcome.savings)}
     else:
-        cells = {rates[decision.measure]: _with_interval(getattr(outcome, decision.measure))}
+        label = "G-mean" if decision.measure == "gmean" else _RATES[decision.measure]
+        cells = {label: _with_interval(getattr(outcome, decision.measure))}
     cells |= {"Flagged": f"{tp + fp:,}", "Caught": f"{tp:,}", "Missed": f"{fn:,}"}
-    for name, label in list(rates.items())[1:]:
+    for name, label in _RATES.items():
         cells.setdefault(label, share(getattr(outcome, name).value))
     return cells
 
@@ -72,12 +66,12 @@ def methods_table(decision: Decision) -> ReportTable:
 def periods_table(decision: Decision) -> ReportTable | None:
     if not decision.periods:
         return None
-    money, records, rows = partial(amount, like=decision.baseline), [], []
+    records, rows = [], []
     for period, outcome in zip(decision.facts["periods"], decision.periods, strict=True):
         records.append({"period": period, **_record(decision, outcome)})
         cells = {"Period": period, **_cells(decision, outcome)}
         if decision.has_costs:
-            cells["Cost with no model"] = money(outcome.baseline)
+            cells["Cost with no model"] = amount(outcome.baseline, decision.baseline)
         rows.append(list(cells.values()))
     return ReportTable(
         f"{decision.results.labels[decision.winner]} in each period",
@@ -117,7 +111,9 @@ def winners_table(decisions: Sequence[Decision]) -> ReportTable | None:
         standing = decision.standings[winner]
         about = {"dataset": decision.dataset, "method": winner, "standing": standing}
         records.append(about | _record(decision, outcome))
-        name = decision.results.labels[winner] + f" ({standing})" * decision.misses_goal(winner)
+        name = decision.results.labels[winner]
+        if decision.misses_goal(winner):
+            name += f" ({standing})"
         cells = _cells(decision, outcome)
         results = [_with_interval(outcome.savings), _with_interval(outcome.gmean)]
         counts = [cells[count] for count in ("Flagged", "Caught", "Missed")]

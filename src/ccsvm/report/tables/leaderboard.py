@@ -31,24 +31,24 @@ def leaderboard_table(results: Results, without: Sequence[str] = ()) -> ReportTa
         data[f"{metric}_gap_margin"] = margins = [gap.upper - gap.value for gap in gaps]
         data[f"{metric}_rank"] = comparison.mean_ranks
         cells = (
-            percent(mean.value) + f" ± {percent(margin)}" * (margin > 0) + f" ({rank:.1f})"
+            percent(mean.value) + (f" ± {percent(margin)}" if margin > 0 else "") + f" ({rank:.1f})"
             for mean, margin, rank in zip(means, margins, comparison.mean_ranks, strict=True)
         )
         columns[about.label] = best_in_bold(cells, -comparison.mean_ranks)
+    note = (
+        "The mean and, in brackets, the mean rank; the best rank is in bold. After ± is the 95% "
+        f"margin of the paired difference from the best mean.{related_sets_note(results)}"
+    )
     if results.config["report_time"]:
+        note += " Seconds are the geometric mean per fold, over all data."
         data["seconds"] = typical_seconds(results)
         columns["Seconds"] = [amount(seconds) for seconds in data["seconds"]]
     rows = list(zip(results.labels.values(), *columns.values(), strict=True))
     order = np.argsort(data["gmean_rank"].to_numpy(), kind="stable")
+    which = " on which none was developed" if without else ""
     return ReportTable(
-        f"Methods over {len(comparison.scores)} {results.sources_noun}"
-        + " on which none was developed" * bool(without)
-        + " (%)",
-        "The mean and, in brackets, the mean rank; the best rank is in bold. After ± is the 95% "
-        "margin of the paired difference from the best mean."
-        + related_sets_note(results)
-        + " Seconds are the geometric mean per fold, over all data."
-        * results.config["report_time"],
+        f"Methods over {len(comparison.scores)} {results.sources_noun}{which} (%)",
+        note,
         data.iloc[order].reset_index(names="method"),
         ["Method", *columns],
         [rows[place] for place in order],

@@ -7,16 +7,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ccsvm.report.comparisons import across_sets, against_rivals, ranks
+from ccsvm.report.comparisons import against_rivals, ranks
 from ccsvm.report.contents import COST_METRICS, HEADLINE_METRICS, METRICS
 from ccsvm.report.results import Results
 from ccsvm.report.tables.report_table import Bold, ReportTable, Row, best_in_bold
 from ccsvm.report.wording import amount, p_text, percent
-from ccsvm.stats import ALPHA
-
-
-def _points(difference: float, lower: float, upper: float) -> str:
-    return f"{100 * difference:+.1f} [{100 * lower:+.1f}, {100 * upper:+.1f}]"
+from ccsvm.stats import ALPHA, t_test
 
 
 def _shown(results: Results, metric: str, values: np.ndarray) -> Callable[[float], str]:
@@ -47,7 +43,7 @@ def _mean_and_spread(results: Results) -> str:
 
 
 def related_sets_note(results: Results) -> str:
-    return " Related data sets count once in means and ranks." * results.has_related_sets
+    return " Related data sets count once in means and ranks." if results.has_related_sets else ""
 
 
 def all_metrics_table(results: Results) -> ReportTable | None:
@@ -80,10 +76,11 @@ def metric_table(results: Results, metric: str, tests_within_sets: bool = True) 
             f"{related_sets_note(results)} Win/tie/loss counts the data sets on which "
             f"{results.labels[results.reference]} has a better, equal and worse mean."
         )
-        note += tests_within_sets * (
-            " The last row counts as ties what the corrected t-test does not find at 5%, after "
-            "Holm's correction."
-        )
+        if tests_within_sets:
+            note += (
+                " The last row counts as ties what the corrected t-test does not find at 5%, after "
+                "Holm's correction."
+            )
     return ReportTable(
         about.title,
         note,
@@ -108,15 +105,13 @@ def _footer(results: Results, metric: str, means: pd.DataFrame) -> list[Row]:
         ["Significant", *_tally(results, significant, tests["rival"])],
     ]
     in_each_sets_own_unit = metric in COST_METRICS and not about.in_percent
-    return rows[in_each_sets_own_unit:]
+    return rows[1:] if in_each_sets_own_unit else rows
 
 
 def _tally(results: Results, outcomes: pd.Series, rivals: pd.Series) -> list[str]:
     counts = Counter(zip(rivals, outcomes, strict=True))
-    return [
-        "/".join(str(counts[method, side]) for side in (1, 0, -1)) * (method != results.reference)
-        for method in results.methods
-    ]
+    tallies = {m: "/".join(str(counts[m, side]) for side in (1, 0, -1)) for m in results.rivals}
+    return [tallies.get(method, "") for method in results.methods]
 
 
 def across_sets_table(results: Results) -> ReportTable | None:
@@ -131,19 +126,22 @@ def across_sets_table(results: Results) -> ReportTable | None:
         means, mean_ranks = results.means(metric), comparison.mean_ranks
         pairwise = comparison.nemenyi(reference) if len(results.rivals) > 1 else None
         for rival in results.rivals:
-            gap = across_sets(results, means, reference, rival)
+            per_source = results.by_source(means[[reference, rival]].dropna())
+            gap = t_test(per_source[reference] - per_source[rival])
             p_value = comparison.p_value if pairwise is None else pairwise[rival]
             effect = (gap.value, gap.lower, gap.upper)
             rank_gap = mean_ranks[rival] - mean_ranks[reference]
             records.append((metric, rival, *effect, rank_gap, p_value, comparison.p_value))
             names = [METRICS[metric].label, results.labels[rival]]
-            rows.append([*names, _points(*effect), f"{rank_gap:+.2f}", p_text(p_value)])
+            points = "{:+.1f} [{:+.1f}, {:+.1f}]".format(*(100 * number for number in effect))
+            rows.append([*names, points, f"{rank_gap:+.2f}", p_text(p_value)])
     overall = ", ".join(f"{METRICS[m].label} {p_text(c.p_value)}" for m, c in comparisons.items())
+    nemenyi = " The last column is Nemenyi's test, corrected for all pairs."
     columns = ["metric", "rival", "difference", "lower", "upper", "rank_lead", "p", "overall_p"]
     return ReportTable(
         f"{results.labels[reference]} against each method, across {results.sources_noun}",
         f"Differences are in points, with uncorrected 95% t intervals. {test} p-values: {overall}."
-        + " The last column is Nemenyi's test, corrected for all pairs." * (test == "Friedman"),
+        + (nemenyi if test == "Friedman" else ""),
         pd.DataFrame(records, columns=columns),
         ["Metric", "Against", "Difference", "Lead in rank", "p"],
         rows,

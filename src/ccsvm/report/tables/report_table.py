@@ -60,10 +60,6 @@ class ReportTable:
     def _alignments(self) -> list[str]:
         return ["left" if i < self.text_columns else "right" for i in range(len(self.header))]
 
-    @property
-    def _rows_per_page(self) -> int:
-        return 24 if self.widths else 36
-
     def csv(self) -> str:
         safe = self.data.map(_csv_cell).rename(columns=_csv_cell)
         return safe.to_csv(index=False, lineterminator="\n", float_format="%.10g")
@@ -85,7 +81,8 @@ class ReportTable:
 
         Needs the booktabs and graphicx packages.
         """
-        count = max(1, ceil(len(self.rows) / self._rows_per_page))
+        rows_per_page = 24 if self.widths else 36
+        count = max(1, ceil(len(self.rows) / rows_per_page))
         pages = np.array_split(np.arange(len(self.rows)), count)
         opening = f"\\caption{{{_latex(f'{self.title}. {self.note}')}}}\\label{{{label}}}"
         continued = f"\\addtocounter{{table}}{{-1}}\\caption{{{_latex(self.title)}, continued.}}"
@@ -94,7 +91,7 @@ class ReportTable:
             for number, (columns, page) in enumerate(product(self._column_blocks(), pages))
         ]
         # LaTeX gives up when too many floats wait for a page.
-        return ("\\clearpage\n" * (len(floats) > 2)).join([*floats, ""])
+        return ("\\clearpage\n" if len(floats) > 2 else "").join([*floats, ""])
 
     def _column_blocks(self) -> list[list[int]]:
         """The fewest blocks that fit a line, each beginning with the columns of text."""

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ccsvm.paper.power import detectable_difference, detectable_share
-from ccsvm.stats import share_estimate, t_test
+from ccsvm.stats import detectable_difference, detectable_share, share_estimate, t_test
 
 
 @pytest.mark.parametrize("count", [8, 62])
