@@ -1,19 +1,17 @@
 """BCS-SVM (after Wang and Japkowicz 2010): boosting over cost-sensitive SVMs."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ccsvm.classes import gmeans, has_both_classes
+from ccsvm.classes import gmeans
 from ccsvm.data.folds import Seed
 from ccsvm.model.parts.basic import Ballot, Chain
 from ccsvm.model.parts.part import Part
-from ccsvm.svm.base import KernelClassifier, Problem
-from ccsvm.svm.boosting import draw_counts, generator, vote_for, weighted_mean
+from ccsvm.svm.base import KernelClassifier
+from ccsvm.svm.boosting import boost, generator, weighted_mean
 from ccsvm.svm.solver.dual import Solution
 from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 
@@ -40,8 +38,16 @@ class BoostedCostSVC(KernelClassifier):
         problem = self._problem(X, y, shared=True)
         self.cost_factor_ = problem.factor_or_ratio(self.cost_factor)
         bounds = positive_number(self.C, "C") * problem.cost(self.cost_factor_)
-        members, correct, tally, second = [], [], np.zeros(len(bounds)), problem.signs > 0
-        for solution, scores, vote in self._boost(problem, bounds):
+        rate, second = positive_number(self.learning_rate, "learning_rate"), problem.signs > 0
+
+        def fit_draw(counts: np.ndarray) -> tuple[Solution, np.ndarray, np.ndarray]:
+            dual = self._dual(problem).solve(bounds * counts, confirm=False)
+            scores = dual.scores()
+            return dual.solution(), scores, (scores > 0) == second
+
+        members, correct, tally = [], [], np.zeros(len(bounds))
+        random = generator(self.random_state)
+        for solution, scores, vote in boost(fit_draw, second, self.n_estimators, random, rate):
             members.append((solution, scores, vote))
             tally += np.where(scores > 0, vote, -vote)
             correct.append((tally > 0) == second)
@@ -61,23 +67,3 @@ class BoostedCostSVC(KernelClassifier):
     def _voting(self) -> list[Part]:
         mean = weighted_mean(self.estimator_weights_)
         return [Ballot(hard=True), mean] if self.voting == "hard" else [mean]
-
-    def _boost(
-        self, problem: Problem, bounds: np.ndarray
-    ) -> Iterator[tuple[Solution, np.ndarray, float]]:
-        """Each member that beats chance, with its training scores and its vote."""
-        random = generator(self.random_state)
-        rate = positive_number(self.learning_rate, "learning_rate")
-        weights = np.ones(len(bounds))
-        for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
-            counts = draw_counts(random, weights)
-            if has_both_classes(problem.minority[counts > 0]):
-                dual = self._dual(problem).solve(bounds * counts, confirm=False)
-                scores = dual.scores()
-                wrong = (scores > 0) != (problem.signs > 0)
-                if (vote := rate * vote_for(wrong, weights)) > 0:
-                    weights *= np.where(wrong, 1, np.exp(-vote))
-                    weights /= weights.max()
-                    yield dual.solution(), scores, vote
-                    continue
-            weights[:] = 1

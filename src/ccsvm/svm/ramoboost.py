@@ -11,14 +11,13 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags, get_tags
 
-from ccsvm.classes import has_both_classes
 from ccsvm.data.folds import Seed
 from ccsvm.errors import ConstantModelWarning
 from ccsvm.model.parts.basic import Ballot, Chain, Stack
 from ccsvm.model.parts.kernel import KernelExpansion
 from ccsvm.model.parts.part import Part
 from ccsvm.svm.base import BinaryClassifier
-from ccsvm.svm.boosting import draw_counts, generator, vote_for, weighted_mean
+from ccsvm.svm.boosting import boost, generator, weighted_mean
 from ccsvm.svm.oversampling import RankedOversampler
 from ccsvm.svm.validation import (
     Matrix,
@@ -69,18 +68,13 @@ class RAMOBoostClassifier(BinaryClassifier):
             positive_number(self.k_neighbors, "k_neighbors", Integral),
             positive_number(self.alpha, "alpha"),
         )
-        signs, weights, members = np.where(second, 1.0, -1.0), np.ones(len(second)), []
-        for _ in range(positive_number(self.n_estimators, "n_estimators", Integral)):
-            counts = draw_counts(random, weights)
-            if has_both_classes(minority[counts > 0]):
-                member, score = self._round(sampler, second, counts, random)
-                right = (1 + signs * score) / 2
-                if (vote := vote_for(1 - right, weights)) > 0:
-                    members.append((member, score, vote))
-                    weights *= np.exp(-vote * right)
-                    weights /= weights.max()
-                    continue
-            weights[:] = 1
+        signs = np.where(second, 1.0, -1.0)
+
+        def fit_draw(counts: np.ndarray) -> tuple[BaseEstimator, np.ndarray, np.ndarray]:
+            member, scores = self._round(sampler, second, counts, random)
+            return member, scores, (1 + signs * scores) / 2
+
+        members = list(boost(fit_draw, second, self.n_estimators, random))
         if not members:  # no draw beat chance, so one member on all rows stands alone
             members = [(*self._round(sampler, second, np.ones(len(second), int), random), 1.0)]
         self.estimators_, scores, votes = map(list, zip(*members, strict=True))

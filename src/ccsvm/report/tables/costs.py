@@ -4,7 +4,7 @@ import pandas as pd
 
 from ccsvm.report.curves import Curves
 from ccsvm.report.results import Results
-from ccsvm.report.tables.report_table import ReportTable, best_in_bold
+from ccsvm.report.tables.report_table import ReportTable, titled_rows
 from ccsvm.report.wording import percent
 
 
@@ -17,10 +17,7 @@ def trained_area_table(results: Results, curves: Curves) -> ReportTable:
         "brackets, on the test labels. Lower is better; with no model it is 25.",
         trained.join(hindsight.add_suffix("_hindsight")).reset_index(names="dataset"),
         ["Data set", *results.labels.values()],
-        [
-            [results.titles[name], *best_in_bold(cells.loc[name], -trained.loc[name])]
-            for name in trained.index
-        ],
+        titled_rows(results.titles, cells, -trained),
     )
 
 
@@ -41,10 +38,7 @@ def cheapest_table(results: Results, curves: Curves) -> ReportTable:
         "lists the ranges.",
         ranges,
         ["Data set", *results.labels.values(), "No model"],
-        [
-            [results.titles[name], *best_in_bold(row.map(percent), row)]
-            for name, row in shares.iterrows()
-        ],
+        titled_rows(results.titles, shares.map(percent), shares),
     )
 
 

@@ -1,7 +1,7 @@
 """A table and its three formats. Cells are plain text, escaped here and nowhere else."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, product
 from math import ceil
@@ -132,6 +132,11 @@ def best_in_bold(cells: Iterable[str], merits: ArrayLike) -> list[str]:
     values = np.asarray(merits, dtype=float)
     best = np.isclose(values, values.max(), rtol=1e-12, atol=0)
     return [Bold(cell) if is_best else cell for cell, is_best in zip(cells, best, strict=True)]
+
+
+def titled_rows(titles: Mapping[str, str], cells: pd.DataFrame, merits: pd.DataFrame) -> list[Row]:
+    """Each row of cells after its title, with the best in bold."""
+    return [[titles[name], *best_in_bold(row, merits.loc[name])] for name, row in cells.iterrows()]
 
 
 def _markdown(cell: str) -> str:

@@ -2,7 +2,7 @@
 
 from ccsvm.report.findings import troubled_fits
 from ccsvm.report.results import Results
-from ccsvm.report.tables.report_table import ReportTable, best_in_bold
+from ccsvm.report.tables.report_table import ReportTable, titled_rows
 
 
 def datasets_table(results: Results) -> ReportTable:
@@ -49,8 +49,5 @@ def seconds_table(results: Results) -> ReportTable | None:
         "Means, measured while other jobs of the workflow were running.",
         means.reset_index(names="dataset"),
         ["Data set", *results.labels.values()],
-        [
-            [results.titles[name], *best_in_bold(row.map("{:.2f}".format), -row)]
-            for name, row in means.iterrows()
-        ],
+        titled_rows(results.titles, means.map("{:.2f}".format), -means),
     )
