@@ -8,8 +8,8 @@ from ccsvm.paper.claims import judge_claims
 from ccsvm.paper.contents import CAPTIONS
 from ccsvm.paper.published import published_table
 from ccsvm.paper.verdicts import Judgement, claims_table
-from ccsvm.report import page
 from ccsvm.report.decisions import decisions
+from ccsvm.report.page import write_page
 from ccsvm.report.results import Results
 from ccsvm.report.summary import write_summary
 from ccsvm.report.tables import Tables, experiment_tables, present, write_tables
@@ -29,7 +29,7 @@ def write_tables_and_summary(folder: str | Path, siblings: Iterable[str] = ()) -
 def write_report(folder: str | Path, siblings: Iterable[str] = ()) -> None:
     results = Results(folder)
     tables = _paper_tables(results, judge_claims(results, siblings))
-    page.write_report(results, list(tables.values()), CAPTIONS)
+    write_page(results, list(tables.values()), CAPTIONS)
 
 
 def _paper_tables(results: Results, judgements: list[Judgement]) -> Tables:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ccsvm.metrics._cost_curve import envelope
 from ccsvm.metrics._inputs import (
     Mask,
-    decisions,
+    decision_masks,
     label_columns,
     positive_label,
     require_both_classes,
@@ -32,7 +32,7 @@ def classification_metrics(
 ) -> dict[str, float]:
     """gmean, auc, sensitivity, specificity, f1, mcc, average_precision and cost_curve_area."""
     ranking = rank_scores(y_true, y_score, pos_label)
-    of_decisions = _decision_metrics(*decisions(y_true, y_pred, pos_label))
+    of_decisions = _decision_metrics(*decision_masks(y_true, y_pred, pos_label))
     return {
         "gmean": of_decisions.pop("gmean"),
         "auc": ranking.auc(),

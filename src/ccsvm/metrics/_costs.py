@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ccsvm.costs import Costs, saved_share
 from ccsvm.errors import InputError
-from ccsvm.metrics._inputs import decisions, error_costs, finite_numbers, proportions
+from ccsvm.metrics._inputs import decision_masks, error_costs, finite_numbers, proportions
 
 
 def cost_sensitive_error(
@@ -22,7 +22,7 @@ def cost_sensitive_error(
 
     Each cost is one number or one number per row.
     """
-    positive, flagged = decisions(y_true, y_pred, pos_label)
+    positive, flagged = decision_masks(y_true, y_pred, pos_label)
     miss, alarm = error_costs(cost_fn, cost_fp, len(positive))
     return float(np.mean(np.where(positive, miss, alarm) * (positive != flagged)))
 
@@ -41,7 +41,7 @@ def savings(
 
     Below 0 is worse than no model. NaN if that baseline costs nothing.
     """
-    positive, flagged = decisions(y_true, y_pred, pos_label)
+    positive, flagged = decision_masks(y_true, y_pred, pos_label)
     right = (finite_numbers(cost_tp, "cost_tp"), finite_numbers(cost_tn, "cost_tn"))
     wrong = error_costs(cost_fn, cost_fp, len(positive))
     if_flagged, if_passed = Costs(*wrong, *right).paid(positive)

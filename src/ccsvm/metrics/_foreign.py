@@ -2,11 +2,16 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+
+import numpy as np
 
 
 def call_metric(
-    metric: Callable[..., Any], y_true: Any, score: Any, probability: Any, y_pred: Any
+    metric: Callable[..., float],
+    y_true: np.ndarray,
+    score: np.ndarray,
+    probability: np.ndarray,
+    y_pred: np.ndarray,
 ) -> float:
     """The name of a metric's second argument says what it takes, as in scikit-learn."""
     second = list(inspect.signature(metric).parameters)[1]

@@ -55,9 +55,9 @@ def error_costs(
     return costs[0], costs[1]
 
 
-def two_labels(*columns: NDArray[Any]) -> list[Any]:
+def two_labels(*columns: NDArray[Any]) -> list[Hashable]:
     """The one or two labels in the columns, found without sorting them."""
-    labels: list[Any] = []
+    labels: list[Hashable] = []
     for values in columns:
         while len(values):
             label = values[:1].tolist()[0]
@@ -75,7 +75,7 @@ def two_labels(*columns: NDArray[Any]) -> list[Any]:
     return labels
 
 
-def positive_label(labels: list[Any], pos_label: Hashable) -> Hashable:
+def positive_label(labels: list[Hashable], pos_label: Hashable) -> Hashable:
     if pos_label is None:
         # Guessing would silently swap the two costs, or reverse the scores.
         if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
@@ -91,14 +91,14 @@ def label_columns(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[NDArray[Any], N
     return truth, column(y_pred, "y_pred", len(truth))
 
 
-def decisions(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Hashable) -> tuple[Mask, Mask]:
+def decision_masks(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Hashable) -> tuple[Mask, Mask]:
     """Which rows are positive, and which are flagged as positive."""
     truth, predicted = label_columns(y_true, y_pred)
     label = positive_label(two_labels(truth, predicted), pos_label)
     return truth == label, predicted == label
 
 
-def require_both_classes(labels: list[Any]) -> None:
+def require_both_classes(labels: list[Hashable]) -> None:
     if len(labels) < 2:
         raise InputError(f"y_true holds only the class {labels[0]!r}; both classes are needed")
 

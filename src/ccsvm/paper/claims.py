@@ -33,7 +33,7 @@ _SUITE_PARTS = ("suite", "suite_noise")
 _NOISES = {"labels": "wrong labels", "outliers": "outliers"}
 
 
-class Setting(NamedTuple):
+class Condition(NamedTuple):
     """Where a claim is tested: on which part, and with which variant of the methods."""
 
     part: str
@@ -50,27 +50,27 @@ class Setting(NamedTuple):
         return Test(what + self.remark, self.part, measure, scale, role)
 
 
-def _in_each_setting(
-    tests: Callable[[Setting], Iterator[Test]], suite: str, bundled: str | None
+def _in_each_condition(
+    tests: Callable[[Condition], Iterator[Test]], suite: str, bundled: str | None
 ) -> list[Test]:
     """The tests on the suite at the paper's constants, then tuned, then on the bundled data."""
-    settings = [Setting(suite, Role.CONSTANTS), Setting(suite, Role.TUNED, ", tuned")]
+    conditions = [Condition(suite, Role.CONSTANTS), Condition(suite, Role.TUNED, ", tuned")]
     if bundled:
-        settings.append(Setting(bundled, Role.CONSTANTS, ", on bundled data"))
-    return [test for setting in settings for test in tests(setting)]
+        conditions.append(Condition(bundled, Role.CONSTANTS, ", on bundled data"))
+    return [test for condition in conditions for test in tests(condition)]
 
 
-def _best(metric: str, setting: Setting) -> Iterator[Test]:
-    methods, label = setting.methods(*_SEVEN), METRICS[metric].label
+def _best(metric: str, condition: Condition) -> Iterator[Test]:
+    methods, label = condition.methods(*_SEVEN), METRICS[metric].label
     share = partial(effects.share_of_wins, methods, metric)
-    yield setting.test(f"Sources where its {label} is best", share, SHARE)
+    yield condition.test(f"Sources where its {label} is best", share, SHARE)
     lead = partial(effects.lead, methods, metric)
-    yield setting.test(f"Mean {label} over the strongest rival", lead, POINTS, decides=False)
+    yield condition.test(f"Mean {label} over the strongest rival", lead, POINTS, decides=False)
 
 
-def _search(setting: Setting) -> Iterator[Test]:
-    gain = partial(effects.lead, setting.methods(CCS, "confidence_only"), "gmean")
-    yield setting.test("G-mean gained by the search", gain, POINTS)
+def _search(condition: Condition) -> Iterator[Test]:
+    gain = partial(effects.lead, condition.methods(CCS, "confidence_only"), "gmean")
+    yield condition.test("G-mean gained by the search", gain, POINTS)
 
 
 def _search_details() -> Iterator[Test]:
@@ -86,13 +86,13 @@ def _search_details() -> Iterator[Test]:
             yield Test(f"{what} on {name}", "ablation", gain, POINTS)
 
 
-def _noise(setting: Setting) -> Iterator[Test]:
-    pair, control = setting.methods(CCS, "uniform_search"), "uniform weights of the same mean"
+def _noise(condition: Condition) -> Iterator[Test]:
+    pair, control = condition.methods(CCS, "uniform_search"), "uniform weights of the same mean"
     for noise, label in _NOISES.items():
         avoided = partial(effects.loss_avoided, pair, noise)
-        yield setting.test(f"Less G-mean lost to {label} than with {control}", avoided, POINTS)
+        yield condition.test(f"Less G-mean lost to {label} than with {control}", avoided, POINTS)
     level = partial(effects.lead_under_noise, pair)
-    yield setting.test("G-mean over uniform weights under noise", level, POINTS, decides=False)
+    yield condition.test("G-mean over uniform weights under noise", level, POINTS, decides=False)
 
 
 def _noise_details() -> Iterator[Test]:
@@ -103,27 +103,29 @@ def _noise_details() -> Iterator[Test]:
     yield Test("G-mean over uniform weights without noise", "ablation", clean, POINTS)
 
 
-def _stability(setting: Setting) -> Iterator[Test]:
+def _stability(condition: Condition) -> Iterator[Test]:
     for rival, label in {"smote": "SMOTE", "ramoboost": "RAMOBoost"}.items():
         description = f"Smaller standard deviation of G-mean over folds than {label}"
-        spread = partial(effects.less_spread, setting.methods(CCS, rival))
-        yield setting.test(description, spread, SPREAD)
+        spread = partial(effects.less_spread, condition.methods(CCS, rival))
+        yield condition.test(description, spread, SPREAD)
 
 
-def _high_dimensions(setting: Setting) -> Iterator[Test]:
-    lead = partial(effects.lead, setting.methods(*_SEVEN), "gmean", fewest_features=_MANY_FEATURES)
+def _high_dimensions(condition: Condition) -> Iterator[Test]:
+    lead = partial(
+        effects.lead, condition.methods(*_SEVEN), "gmean", fewest_features=_MANY_FEATURES
+    )
     description = f"G-mean over the strongest rival, with {_MANY_FEATURES} features or more"
-    yield setting.test(description, lead, POINTS)
+    yield condition.test(description, lead, POINTS)
 
 
 _WITH_MARGINS = ["bcs_svm_margin" if name == "bcs_svm" else name for name in _SEVEN]
 
 CLAIMS = {
-    "CCS-SVM has the best G-mean on most data sets.": _in_each_setting(
+    "CCS-SVM has the best G-mean on most data sets.": _in_each_condition(
         partial(_best, "gmean"), "suite", "main"
     ),
     "CCS-SVM has the best AUC on most data sets.": [
-        *_in_each_setting(partial(_best, "auc"), "suite", "main"),
+        *_in_each_condition(partial(_best, "auc"), "suite", "main"),
         Test(
             "Sources where it is best when BCS-SVM sums margins",
             "suite",
@@ -132,15 +134,17 @@ CLAIMS = {
         ),
     ],
     "Searching the cost factor beats fixing it at the class ratio.": [
-        *_in_each_setting(_search, "suite", "ablation"),
+        *_in_each_condition(_search, "suite", "ablation"),
         *_search_details(),
     ],
     "Confidence weights reduce the effect of noise and outliers.": [
-        *_in_each_setting(_noise, "suite_noise", "noise"),
+        *_in_each_condition(_noise, "suite_noise", "noise"),
         *_noise_details(),
     ],
-    "CCS-SVM is more stable than the oversamplers.": _in_each_setting(_stability, "suite", "main"),
-    "CCS-SVM also does better on high-dimensional data sets.": _in_each_setting(
+    "CCS-SVM is more stable than the oversamplers.": _in_each_condition(
+        _stability, "suite", "main"
+    ),
+    "CCS-SVM also does better on high-dimensional data sets.": _in_each_condition(
         _high_dimensions, "suite", None
     ),
 }

@@ -23,14 +23,14 @@ _CLASSES = {0: ("Negative", NEGATIVE_COLOR, "o"), 1: ("Positive", POSITIVE_COLOR
 
 
 def paper_figures(canvas: Canvas, boundary_example: str | Path | None) -> Pages:
-    yield "cost_factor", cost_factor_panels(canvas)
-    yield "confidence", confidence_panels(canvas)
+    yield "cost_factor", _cost_factor_panels(canvas)
+    yield "confidence", _confidence_panels(canvas)
     if boundary_example:
-        yield "cost_lines", [cost_lines()]
-        yield "boundary", [boundary(Path(boundary_example))]
+        yield "cost_lines", [_cost_lines()]
+        yield "boundary", [_boundary(Path(boundary_example))]
 
 
-def cost_factor_panels(canvas: Canvas) -> Iterator[Figure]:
+def _cost_factor_panels(canvas: Canvas) -> Iterator[Figure]:
     fits = canvas.results.fits[["class_ratio", "cost_factor", "search_cost_factor", "search_gmean"]]
     searched = fits[fits["search_cost_factor"].map(len) > 1]
 
@@ -58,7 +58,7 @@ def _mean_search(folds: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return factors, 100 * np.mean(gmeans, axis=0)
 
 
-def confidence_panels(canvas: Canvas) -> Iterator[Figure]:
+def _confidence_panels(canvas: Canvas) -> Iterator[Figure]:
     by_set = dict(list(canvas.results.confidences.groupby("dataset", observed=True)))
 
     def draw(ax: Axes, dataset: str) -> None:
@@ -73,7 +73,7 @@ def confidence_panels(canvas: Canvas) -> Iterator[Figure]:
     return canvas.panels(datasets, draw, ("Confidence", "Share of the class (%)"), legend)
 
 
-def boundary(example: Path) -> Figure:
+def _boundary(example: Path) -> Figure:
     stored = read_parquet(example)
     points, surface = stored[stored["y"].notna()], stored[stored["y"].isna()]
     styles = line_styles(list(_BOUNDARIES))
@@ -104,7 +104,7 @@ def boundary(example: Path) -> Figure:
     return sheet.figure
 
 
-def cost_lines() -> Figure:
+def _cost_lines() -> Figure:
     y = np.array([0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 1, 0, 1, 0, 1, 1, 1])
     scores = np.arange(len(y))
     sheet = Sheet(["A point per threshold", "A line per threshold"], ("", ""), aspect=0.85)

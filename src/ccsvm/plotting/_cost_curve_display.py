@@ -1,12 +1,13 @@
 """A cost curve drawn in the manner of scikit-learn's displays."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
+from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike, NDArray
 
 from ccsvm.errors import InputError
@@ -27,7 +28,7 @@ def draw_cost_space(ax: Axes) -> None:
 
 
 def draw_bands(
-    ax: Axes, bands: Iterable[Band], colors: list[Any], alpha: float = 0.2
+    ax: Axes, bands: Iterable[Band], colors: Sequence[ColorType], alpha: float = 0.2
 ) -> PolyCollection:
     """Shade between each band's limits, as one artist, which is several times faster."""
     outlines = [np.c_[np.r_[b.x, b.x[::-1]], np.r_[b.lower, b.upper[::-1]]] for b in bands]

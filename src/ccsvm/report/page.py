@@ -20,7 +20,7 @@ from ccsvm.report.tables.report_table import Bold, ReportTable
 from ccsvm.report.wording import listed
 
 
-def write_report(
+def write_page(
     results: Results, further_tables: Sequence[ReportTable], further_captions: Mapping[str, str]
 ) -> None:
     """One page with its figures inside it, which loads nothing and runs no script.

@@ -43,7 +43,7 @@ class Problem:
     signs: np.ndarray  # +1 for classes_[1]
     minority: np.ndarray
     weights: np.ndarray
-    given: tuple[Any, Any]  # X and y as the caller gave them, for a splitter
+    given: tuple[MatrixLike, ArrayLike]  # X and y as the caller gave them, for a splitter
 
     @property
     def ratio(self) -> float:
@@ -152,7 +152,7 @@ class KernelClassifier(BinaryClassifier):
         second: np.ndarray,
         sample_weight: ArrayLike | None,
         shared: bool,
-        given: Any,
+        given: tuple[MatrixLike, ArrayLike],
     ) -> Problem:
         count = len(second)
         rows, weights = np.arange(count), np.ones(count)

@@ -35,7 +35,7 @@ class ConfidenceCostSVC(SingleSVM):
 
     C: float | str = "auto"
     cv: Any = 3
-    cost_factors: Any = None
+    cost_factors: ArrayLike | None = None
     step: float | None = None
     weighting: str = "confidence"
     random_state: Seed = 0

@@ -1,8 +1,7 @@
 """SVMs whose bounds come from class and row weights alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
@@ -20,7 +19,7 @@ class WeightedSVC(SingleSVM):
     `max_iter=-1` means 50 million steps, after which `fit` warns and `converged_` is False.
     """
 
-    class_weight: dict[Any, float] | str | None = None
+    class_weight: dict[Hashable, float] | str | None = None
 
     def _bounds(self, problem: Problem, Cs: Sequence[float | str]) -> Iterator[np.ndarray]:
         self.class_weight_, index = np.ones(2), (problem.signs > 0).astype(np.intp)

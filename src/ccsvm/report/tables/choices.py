@@ -8,7 +8,7 @@ import pandas as pd
 from ccsvm.data.text import tidy
 from ccsvm.report.decisions import Decision
 from ccsvm.report.tables.report_table import Bold, ReportTable
-from ccsvm.report.wording import MISSING, amount, share, span
+from ccsvm.report.wording import NOT_AVAILABLE, amount, share, span
 from ccsvm.stats import Interval, Outcome
 
 _MEASURES = ("cost_per_row", "savings", "gmean", "recall", "precision", "flagged_share")
@@ -25,7 +25,7 @@ def _record(decision: Decision, outcome: Outcome) -> dict[str, float]:
 
 
 def _with_interval(found: Interval) -> str:
-    return MISSING if pd.isna(found.value) else f"{share(found.value)} ({span(found, share)})"
+    return NOT_AVAILABLE if pd.isna(found.value) else f"{share(found.value)} ({span(found, share)})"
 
 
 def _cells(decision: Decision, outcome: Outcome) -> dict[str, str]:
