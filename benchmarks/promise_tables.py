@@ -1,12 +1,13 @@
 """Generated tables with known probabilities, each with a trait that can break a promise."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from ccsvm.data.dataset import Dataset
+from ccsvm.data.dataset import DATE, TEXT, Dataset
 
 NEW_ROWS = 6000
 
@@ -94,6 +95,17 @@ def weights(random):
     return World(Dataset(rows.features, rows.y, weights=np.where(rows.y, 1.0, 10.0)), new, truth)
 
 
+def text(random):
+    """A note of eight words in 300, of which 30 bear on the risk, and the date of each row."""
+    frame, log_odds = _numbers(random, 2000 + NEW_ROWS, signal=0.5, level=-2.9)
+    said, moments = random.integers(300, size=(len(frame), 8)), random.random(len(frame)) * 1e8
+    words = np.array(["".join(random.choice(list("abcdefghiklmnoprstu"), 6)) for _ in range(300)])
+    frame = frame[["x0"]].assign(note=pd.Categorical(map(" ".join, words[said])), day=moments)
+    log_odds = log_odds + random.normal(size=300)[said].sum(axis=1, where=said < 30) * 1.5
+    world = _world(random, frame, log_odds)
+    return world._replace(training=replace(world.training, kinds={"note": TEXT, "day": DATE}))
+
+
 def noise(random):
     """Of a size that varies, from 25 positives to 300."""
     return plain(random, int(random.choice([220, 900, 2600])), signal=0.0, level=-2.05)
@@ -111,6 +123,7 @@ TABLES = {
         time,
         panel,
         weights,
+        text,
         noise,
     )
 }
