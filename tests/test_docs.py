@@ -58,7 +58,13 @@ def test_the_tutorial_goes_from_dates_to_an_evaluated_model(shell, tmp_path, mon
     paid = np.where(flagged, 150, later.amount * (later.fraud == "yes")).mean()
     assert re.search(rf"cost per row +{paid:.1f} ", capfd.readouterr().out)
     assert flagged.mean() < 0.13
-    assert (tmp_path / "results/report.html").exists()
+    fits = pd.read_parquet("results/fits.parquet").query("method == 'auto'")
+    [columns] = pd.read_parquet("results/datasets.parquet").features_used
+    importance = dict(zip(columns, np.mean(list(fits.importance), axis=0), strict=True))
+    assert min(importance["happened"], importance["account"]) > 0.01
+    [printed] = re.findall(r"ccsvm fit .*", Path("results/summary.txt").read_text("utf-8"))
+    shell(printed)
+    assert (tmp_path / "past.ccsvm").exists() and (tmp_path / "results/report.html").exists()
 
 
 def test_commands_on_a_table(shell, tmp_path):

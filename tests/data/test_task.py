@@ -98,13 +98,13 @@ def test_a_bad_task_is_refused_by_name(columns, options, message, claims, save, 
         "%Y年%m月%d日",
     ],
 )
-def test_dates_order_the_rows_and_are_no_feature(spelling, claims, read):
+def test_dates_order_the_rows(spelling, claims, read):
     days = np.random.default_rng(0).permutation(150) * 7
     dates = pd.Timestamp("1999-01-01") + pd.to_timedelta(days, "D")
     task = read(claims.assign(filed=dates.strftime(spelling)), time="filed")
     assert (task.data.times - task.data.times.min()).tolist() == (days * 86_400).tolist()
     assert task.dates
-    assert "filed" not in task.schema.features
+    assert task.data.kinds == {"filed": "time"}
 
 
 def test_numbers_or_the_file_order_the_rows(claims, read):

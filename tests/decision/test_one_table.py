@@ -29,6 +29,7 @@ COLUMNS = {
     "truth": lambda z: z > 0.3,
     "unit": lambda z: z.map("{:.1f} kg".format),
     "identifier": lambda z: pd.Series([f"K{number:05}" for number in z.index]),
+    "note": lambda z: z.map(lambda v: f"was seen {'late' if v > 0.5 else 'early'} at {v:.2f}"),
     "date": lambda z: (pd.Timestamp("2024-06-01") + pd.to_timedelta((40 * z).round(), "D")).dt.date,
 }
 

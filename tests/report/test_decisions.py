@@ -1,5 +1,6 @@
 """The advice on a user's file, against counts taken straight from the predictions."""
 
+import json
 import re
 import shlex
 from html import unescape
@@ -73,6 +74,12 @@ def test_the_first_screen_and_the_summary_say_the_same_in_a_few_lines(decide):
     assert page.count("<img") == 4
     assert "in years" in page
     assert not re.search("[Ss]ignificant|paper", re.sub("base64,[^>]*", "", page))
+
+
+def test_the_first_screen_names_a_column_that_was_left_out(decide):
+    column = {"name": "policy", "kind": "identifier", "missing": 0, "distinct": 300, "notes": []}
+    _, page = outputs(decide({"a": 2.5}, columns=json.dumps([column])).results.folder)
+    assert "does not learn from 'policy' (identifier)" in re.split("<table|<img", page)[0]
 
 
 def test_useless_methods_are_not_recommended(decide):

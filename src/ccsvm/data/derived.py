@@ -12,6 +12,7 @@ from scipy.special import chdtrc
 from ccsvm.data.dataset import TEXT, TIME, Dataset
 from ccsvm.data.limits import MOST_PAIRED_DATES
 from ccsvm.data.words import SEVERAL_ROWS, fit_word_score
+from ccsvm.errors import InputError
 from ccsvm.model.parts.derived import DAY, Calendar, Derived, Elapsed, Length
 from ccsvm.model.parts.part import Part
 
@@ -39,6 +40,8 @@ def with_derived(data: Dataset) -> tuple[Derived, Dataset]:
         found.append(_Feature([name], *fit_word_score(frame[[name]], data)))
     telling = [feature for feature in found if feature.tells]
     used = telling if telling or kept else found  # a method needs some column
+    if not (used or kept):
+        raise InputError("no column can serve as a feature, since --time only orders the rows")
     part = Derived(kept, [each.sources for each in used], [each.part for each in used])
     features = part.beside(frame, [each.values for each in used])
     return part, replace(data, features=features, kinds={})

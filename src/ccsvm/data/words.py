@@ -42,8 +42,14 @@ def fit_word_score(column: pd.DataFrame, data: Dataset) -> tuple[WordScore, np.n
         )
         if (evidence := (errors[:, -1] * away).sum() / np.sqrt(noise + 1e-300)) <= most:
             break
-        most, scores, part = evidence, held_out, replace(part, weights=coef[:, -1].copy())
+        most, scores, part = evidence, held_out, replace(part, weights=_like_the_folds(coef))
     return part, scores, most > _LEAST_EVIDENCE
+
+
+def _like_the_folds(coef: np.ndarray) -> np.ndarray:
+    """The last model at the others' size, so that new rows' scores spread as held-out ones do."""
+    squares = np.square(coef, dtype=np.float64).sum(axis=0)
+    return coef[:, -1] * float(np.sqrt(squares[:-1].mean() / (squares[-1] or 1)))
 
 
 def _vectorised(texts: list[str], rows: np.ndarray) -> tuple[WordScore, sparse.csr_array]:
