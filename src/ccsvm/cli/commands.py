@@ -34,7 +34,7 @@ class _ForwardingCommand(click.Command):
 def ccsvm(context: click.Context) -> None:
     """From a table with a rare class to the cheapest decision.
 
-    Reads CSV, TSV, xlsx, ods, Parquet, ARFF, KEEL and LIBSVM.
+    Reads CSV, TSV, xlsx, ods, Parquet, SAS, Stata, ARFF, KEEL and LIBSVM.
 
     \b
     Examples:

@@ -39,7 +39,7 @@ _SHARE = {"metavar": "SHARE", "type": _share}
 _COLUMN, _COLUMNS = {"metavar": "COL"}, {"metavar": "COL", "multiple": True}
 _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "target": (_COLUMN, "The column of labels. ARFF, KEEL and LIBSVM files name their own."),
-    "positive": ({"metavar": "LABEL"}, "The class to find. [default: the rarer of two]"),
+    "positive": ({"metavar": "LABEL"}, "The class to find. [default: the clearly rarer of two]"),
     "cost_fn": (_COST, "The cost of a missed positive: a number, or a column with one per row."),
     "cost_fp": (_COST, "The cost of a false alarm. Without costs or limits, the goal is G-mean."),
     "cost_tp": (_COST, "The cost of a caught positive; a gain is negative. [default: 0]"),
