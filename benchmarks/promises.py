@@ -81,7 +81,8 @@ def trial(table, method, seed):
                 decider = make_decider(load_methods()[method], protocol, goal, seed).fit(data)
                 fitted[miss] = decider, decider.decision_(world.new).score
             decider, scores = fitted[miss]
-            promise = promise_of(decider.aim(goal))
+            decider.aim(goal)
+            promise = promise_of(decider.held_out_, decider.choice_, decider.goal_)
         probability = decider.decision_.calibration(scores)
         real = on_new_rows(decider, probability, world.truth, miss, random)
         ends = promise["intervals"]

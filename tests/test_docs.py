@@ -17,7 +17,7 @@ from ccsvm.paths import project_root
 ROOT = project_root()
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
 PAGES = [page for page in PAGES if not page.parent.name.startswith(".")]
-TUTORIAL = ROOT / "docs/tutorial.md"
+TUTORIAL, LENDING = ROOT / "docs/tutorial.md", ROOT / "docs/lending.md"
 
 
 def blocks(page, language):
@@ -41,7 +41,7 @@ def shell(claims, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if blocks(p, "python") and p != TUTORIAL], ids=name
+    "page", [p for p in PAGES if blocks(p, "python") and p not in (TUTORIAL, LENDING)], ids=name
 )
 def test_python_examples(page):
     mpl.use("agg")
@@ -65,6 +65,23 @@ def test_the_tutorial_goes_from_dates_to_an_evaluated_model(shell, tmp_path, mon
     [printed] = re.findall(r"ccsvm fit .*", Path("results/summary.txt").read_text("utf-8"))
     shell(printed)
     assert (tmp_path / "past.ccsvm").exists() and (tmp_path / "results/report.html").exists()
+
+
+def test_a_lending_table_goes_to_reasons_segments_and_a_budget(shell, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    (making, checking), names = blocks(LENDING, "python"), {}
+    exec(making, names)
+    shell("\n".join(blocks(LENDING, "sh")))
+    exec(checking, names)
+    said, decided = capfd.readouterr().out, pd.read_csv("decisions.csv")
+    assert re.search("Where 'age' is 'under 2.', the recall is clearly worse", said)
+    reasons = decided.reason_1[decided.prediction == "yes"]
+    assert reasons.isin(["debt_ratio", "missed_payments"]).mean() > 0.9
+    assert names["figures"]["flagged_share"] == pytest.approx(0.1, abs=0.02)
+    [again] = re.findall("To train it again: (.*)", said)
+    before = Path("loans.ccsvm").read_bytes()
+    shell(again)
+    assert Path("loans.ccsvm").read_bytes() == before
 
 
 def test_commands_on_a_table(shell, tmp_path):

@@ -4,8 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ccsvm.decision.adjusting import adjust
     from ccsvm.decision.auto import AutoCostClassifier, AutoCostSVC
     from ccsvm.decision.cost_matrix import CostMatrixClassifier
+    from ccsvm.decision.evaluation import evaluate
     from ccsvm.model.storage import load, save
     from ccsvm.svm.boosted import BoostedCostSVC
     from ccsvm.svm.confidence import kernel_confidence
@@ -27,6 +29,8 @@ _HOMES = {
     "FuzzySVC": "svm.fuzzy",
     "RAMOBoostClassifier": "svm.ramoboost",
     "WeightedSVC": "svm.weighted",
+    "adjust": "decision.adjusting",
+    "evaluate": "decision.evaluation",
     "kernel_confidence": "svm.confidence",
     "limit_threads": "svm.solver.threads",
     "load": "model.storage",

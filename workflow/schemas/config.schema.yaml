@@ -45,6 +45,8 @@ properties:
         min_precision: {description: The least share of flags that are right., $ref: "#/$defs/share"}
         prevalence: {description: The share of positives in deployment., $ref: "#/$defs/share"}
         time: {description: A column of dates or numbers; folds then test later rows., type: string}
+        weight: {description: A column of how many cases each row stands for., type: string}
+        by: {description: A column for whose segments the report gives figures., type: string}
         test: {description: A file to test on in place of folds., type: string, minLength: 1}
         drop: {description: Columns that are no features., $ref: "#/$defs/columns"}
         numeric: {description: Columns to read as numbers., $ref: "#/$defs/columns"}
@@ -60,6 +62,8 @@ properties:
         positive: [path]
         group: [path]
         time: [path]
+        weight: [path]
+        by: [path]
         test: [path]
         drop: [path]
         numeric: [path]

@@ -20,6 +20,7 @@ from ccsvm._workflow.fingerprint import (
 from ccsvm._workflow.parsed import summary_of
 from ccsvm.benchmark.config import chosen_methods, resolve_config
 from ccsvm.benchmark.entries import Entry, list_entries
+from ccsvm.data.options import option_words
 from ccsvm.learners.methods import Method
 
 ALL_FOLDS = "all"
@@ -285,9 +286,4 @@ def _fit_arguments(entry: Entry) -> list[str]:
     """What follows `ccsvm fit` to read this data set, and give it its goal."""
     if not entry.files:
         return []
-    words = [entry.typed_path]
-    for name, given in (vars(entry.options) | vars(entry.goal)).items():
-        for value in given if isinstance(given, tuple) else () if given is None else (given,):
-            text = f"{value:.15g}" if type(value) is float else str(value)
-            words += [f"--{name.replace('_', '-')}", text]
-    return words
+    return [entry.typed_path, *option_words(vars(entry.options) | vars(entry.goal) | {"by": None})]

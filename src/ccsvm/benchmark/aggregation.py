@@ -3,6 +3,7 @@
 import hashlib
 import json
 import platform
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ from ccsvm.decision.goal import Goal
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
 
-MANIFEST_FORMAT = 2
+MANIFEST_FORMAT = 3
 KEYS = ["dataset", "method", "repeat", "fold"]
 _RECORDED_VERSIONS = {
     *("ccsvm", "imbalanced-learn", "matplotlib", "numba", "numpy", "pandas"),
@@ -109,10 +110,10 @@ def _first_folds(fits: pa.Table, dataset: str) -> list[np.ndarray]:
 def _cases(data: Dataset, tested: list[np.ndarray], prevalence: float) -> Arrays:
     """What each row weighs and costs, and which rows are not independent."""
     groups = copy_groups(data.features, data.y, data.groups, data.dates)
-    rows, weights = np.concatenate(tested), np.ones(len(data))
-    weights[rows] = Dataset(None, data.y[rows]).row_weights(
-        None if np.isnan(prevalence) else prevalence
-    )
+    rows, weights = np.concatenate(tested), data.row_weights().copy()
+    counted = replace(data, features=None).take(rows)
+    weights[rows] = counted.row_weights(None if np.isnan(prevalence) else prevalence)
+    segments = np.full(len(data), -1) if data.segments is None else data.segments.codes
     flagged, passed = data.costs.paid(data.y) if data.costs else np.full((2, len(data)), np.nan)
     return {
         "row": np.arange(len(data)),
@@ -120,6 +121,7 @@ def _cases(data: Dataset, tested: list[np.ndarray], prevalence: float) -> Arrays
         "weight": weights,
         "cost_flagged": flagged,
         "cost_passed": passed,
+        "segment": segments.astype(np.int8),
     }
 
 
@@ -152,6 +154,8 @@ def _measured(
         "cost_flag_none": np.average(cases["cost_passed"][rows], weights=cases["weight"][rows]),
         "duplicated_across_folds": int(is_split[rows].sum()) if data.times is None else 0,
         "columns": json.dumps(about.get("columns", [])),
+        "by": about.get("by", ""),
+        "segments": json.dumps([] if data.segments is None else data.segments.categories.tolist()),
         "features_used": list(data.features),
         "notes": [*described["notes"], *about.get("notes", [])],
         "periods": [

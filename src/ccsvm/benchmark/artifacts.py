@@ -127,10 +127,18 @@ def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
     features = np.empty(frame.shape[::-1])
     for values, (name, column) in zip(features, frame.items(), strict=True):
         values[:] = column.array.codes if name in categories else column
+    segments = None if data.segments is None else data.segments.categories.tolist()
     text = json.dumps(
-        {"names": list(frame), "categories": categories, "kinds": data.kinds, "about": about}
+        {
+            "names": list(frame),
+            "categories": categories,
+            "kinds": data.kinds,
+            "segments": segments,
+            "about": about,
+        }
     )
     rows = {"features": features, "y": data.y, "groups": data.groups, "times": data.times}
+    rows |= {"weights": data.weights, "segments": segments and data.segments.codes}
     costs = vars(data.costs) if data.costs else {}
     write_arrays(path, {"rows": rows, "costs": costs, "text": {"json": text.encode()}})
 
@@ -142,5 +150,7 @@ def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:
         frame = pd.DataFrame(rows.pop("features").T, columns=text["names"], copy=False)
         for name, categories in text["categories"].items():
             frame[name] = pd.Categorical.from_codes(frame[name].astype(int), categories)
+        if text["segments"]:
+            rows["segments"] = pd.Categorical.from_codes(rows["segments"], text["segments"])
         costs = Costs.of(parts.get("costs", {}))
         return Dataset(frame, **rows, costs=costs, kinds=text["kinds"]), text["about"]

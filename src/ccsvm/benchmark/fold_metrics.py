@@ -11,6 +11,7 @@ from ccsvm.errors import InputError
 from ccsvm.importing import import_object
 from ccsvm.metrics import classification_metrics
 from ccsvm.metrics._foreign import call_metric
+from ccsvm.metrics._weights import in_proportion
 
 
 def fold_metrics(
@@ -25,15 +26,20 @@ def fold_metrics(
 
     shares = goal.trivial_shares(np.average(fit.y_true, weights=weights))
     paid = cost(flagged)
+    rows = in_proportion(weights)
+    y, score, probability, y_pred = (
+        v[rows] for v in (fit.y_true, fit.score, fit.probability, fit.y_pred)
+    )
+    is_precise = (weights * flagged).any()
     measured = {
-        **classification_metrics(fit.y_true, fit.score, fit.y_pred),
+        **classification_metrics(y, score, y_pred),
         "cost_error": cost(fit.y_pred == 1),
         "tuned_cost_error": paid,
         "savings": float(saved_share(paid, trivial_cost(cost(True), cost(False), shares))),
-        "precision": np.average(fit.y_true, weights=weights * flagged) if flagged.any() else np.nan,
+        "precision": np.average(fit.y_true, weights=weights * flagged) if is_precise else np.nan,
         "flagged_share": np.average(flagged, weights=weights),
     }
-    given = (fit.y_true, fit.score, fit.probability, fit.y_pred)
+    given = y, score, probability, y_pred
     return measured | {name: call_metric(import_object(path), *given) for name, path in own.items()}
 
 

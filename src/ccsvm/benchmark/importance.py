@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+from sklearn.metrics import roc_auc_score
 
 from ccsvm.data.dataset import Dataset
 
@@ -27,7 +27,7 @@ def permutation_importance(
     blocks[np.arange(columns), np.arange(1, columns + 1)] = random.choice(len(test), len(rows))
     cells = zip(test.features.items(), blocks, strict=True)
     frame = pd.DataFrame({name: column.array[taken.ravel()] for (name, column), taken in cells})
-    ranks = rankdata(scorer(frame).reshape(columns + 1, -1), axis=1)
-    positive = test.y[rows] == 1
-    aucs = ranks[:, positive].mean(axis=1) / np.count_nonzero(~positive)  # plus a constant
+    positive, weights = test.y[rows] == 1, test.row_weights()[rows]
+    scores = scorer(frame).reshape(columns + 1, -1)
+    aucs = np.array([roc_auc_score(positive, each, sample_weight=weights) for each in scores])
     return aucs[0] - aucs[1:]

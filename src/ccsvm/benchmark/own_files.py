@@ -28,6 +28,7 @@ def read_entry(entry: Entry) -> tuple[Dataset, dict[str, Any], Task]:
         "negative_label": first.labels.negative,
         "files": {Path(file).name: file_checksum(file) for file in entry.files + entry.tests},
         "columns": [asdict(column) for column in first.columns],
+        "by": entry.options.by or "",
         "time_is_date": first.dates is not None,
         "notes": [] if entry.tests else _time_advice(first),
     }
@@ -82,6 +83,9 @@ def _concatenated(parts: list[Dataset]) -> Dataset:
         joined([replace(part, features=None) for part in parts]),
         features=pd.DataFrame(columns),
         kinds={name: kind for name, kind in parts[0].kinds.items() if name in columns},
+        segments=None
+        if parts[0].segments is None
+        else union_categoricals([p.segments for p in parts]),
         groups=_filled([part.groups for part in parts], parts),
         times=_filled([part.times for part in parts], parts),
     )

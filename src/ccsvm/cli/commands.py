@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ccsvm.cli.options import EVERY_OPTION, TRAINING_OPTIONS, Settings, task_options
+from ccsvm.cli.options import EVERY_OPTION, GOAL_OPTIONS, TRAINING_OPTIONS, Settings, task_options
 from ccsvm.data.options import COSTS
 
 _PATH = click.Path(path_type=Path)
@@ -163,13 +163,25 @@ def fit(
 @ccsvm.command()
 @click.argument("model", type=_PATH)
 @click.argument("file", type=_PATH)
+@click.option(
+    "--reasons",
+    type=click.IntRange(0, 100),
+    default=0,
+    metavar="N",
+    help="Add the N columns that raised each score most, with their effects.",
+)
 @click.option("--keep", metavar="COL", multiple=True, help="Copy this column too; repeatable.")
 @click.option(
     "--output", type=_PATH, help="Write this file, whole or not at all. [default: standard output]"
 )
 @task_options("encoding")
 def predict(
-    model: Path, file: Path, keep: tuple[str, ...], output: Path | None, settings: Settings
+    model: Path,
+    file: Path,
+    reasons: int,
+    keep: tuple[str, ...],
+    output: Path | None,
+    settings: Settings,
 ) -> None:
     """Print a probability and a prediction for each row of FILE, as CSV.
 
@@ -177,30 +189,53 @@ def predict(
     Examples:
       ccsvm predict fraud.ccsvm new-claims.csv > decisions.csv
       ccsvm predict fraud.ccsvm new.xlsx --keep claim_id --output decisions.csv
+      ccsvm predict fraud.ccsvm new-claims.csv --reasons 3
     """
     from ccsvm.cli.predicting import predict_file
 
-    predict_file(model, file, keep, output, settings.get("encoding"))
+    predict_file(model, file, keep, output, settings.get("encoding"), reasons)
 
 
 @ccsvm.command()
 @click.argument("model", type=_PATH)
 @click.argument("file", type=_PATH)
-@task_options("target", "group", *COSTS, "encoding")
+@click.option("--against", type=_PATH, metavar="OTHER", help="Compare with this model.")
+@task_options("target", "group", "weight", "by", *COSTS, "encoding")
 @_json
-def evaluate(model: Path, file: Path, settings: Settings, as_json: bool) -> None:
+def evaluate(
+    model: Path, file: Path, against: Path | None, settings: Settings, as_json: bool
+) -> None:
     """Count and cost the decisions that MODEL makes on the labelled rows of FILE.
 
-    The target, groups and costs are those of training, unless they are given here.
+    The target, groups, weights and costs are those of training, unless they are given.
 
     \b
     Examples:
       ccsvm evaluate fraud.ccsvm settled-claims.csv
-      ccsvm evaluate fraud.ccsvm settled-claims.csv --json
+      ccsvm evaluate fraud.ccsvm settled-claims.csv --by region --json
+      ccsvm evaluate fraud.ccsvm settled-claims.csv --against old.ccsvm
     """
     from ccsvm.cli.evaluating import evaluate_file
 
-    evaluate_file(model, file, settings, as_json)
+    evaluate_file([model, *filter(None, [against])], file, settings, as_json)
+
+
+@ccsvm.command()
+@click.argument("source", type=_PATH, metavar="MODEL")
+@click.option("--model", type=_PATH, required=True, help="Where to save the new model.")
+@task_options(*GOAL_OPTIONS)
+@click.option("--reset", is_flag=True, help="Drop the old goal, in place of changing it.")
+def adjust(source: Path, model: Path, settings: Settings, reset: bool) -> None:
+    """Give MODEL other costs, limits or prevalence, without training it again.
+
+    \b
+    Examples:
+      ccsvm adjust fraud.ccsvm --max-flagged 2% --model strict.ccsvm
+      ccsvm adjust fraud.ccsvm --reset --min-recall 90% --model wide.ccsvm
+    """
+    from ccsvm.cli.fitting import adjust_file
+
+    adjust_file(source, model, settings, reset)
 
 
 @ccsvm.command()

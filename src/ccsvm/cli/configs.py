@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -50,11 +51,17 @@ def file_settings(file: Path, settings: Settings, config: Config) -> Settings:
 
 
 def checked_options(settings: Settings) -> TableOptions:
-    """The options for reading, with any fault named as the command line spells it."""
-    try:
+    with spelled_as_options():
         Goal.within(settings)
         check_costs((options := table_options(settings)).costs)
-        return options
+    return options
+
+
+@contextmanager
+def spelled_as_options() -> Iterator[None]:
+    """Name any fault in a goal as the command line spells it."""
+    try:
+        yield
     except InputError as error:
         spelled = re.sub(r"\b(cost_\w+|prevalence)\b", lambda key: flag(key[0]), str(error))
         raise InputError(spelled) from None
@@ -112,9 +119,7 @@ def _files_config(files: list[Path], settings: Settings, base: Config, folder: P
         if not waiting.with_suffix(".json").exists():
             parsed.keep(waiting, data, about)
     if left_out:
-        note = f"Left out as slow on {rows:,} rows: {', '.join(left_out)}. --methods can add them."
-        say(note)
-        entries[0]["notes"] = [*entries[0].get("notes", ()), note]
+        say(f"Left out as slow on {rows:,} rows: {', '.join(left_out)}. --methods can add them.")
     return config
 
 

@@ -5,6 +5,7 @@ import math
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -65,6 +66,15 @@ def progress(stage: str) -> Iterator[Callable[[str], None]]:
             yield announce
     finally:
         finished.set()
+
+
+@contextmanager
+def warnings_as_lines() -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        say(f"Warning: {message}")
 
 
 def introduce(title: str, task: "Task", advice: Sequence[str] = ()) -> None:

@@ -1,31 +1,33 @@
-"""`ccsvm fit`."""
+"""`ccsvm fit` and `ccsvm adjust`."""
 
-import warnings
+import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ccsvm.benchmark.config import resolve_config, unknown
-from ccsvm.cli.configs import Config, checked_options, file_settings
-from ccsvm.cli.console import introduce, progress, say
+from ccsvm.cli.configs import Config, checked_options, file_settings, spelled_as_options
+from ccsvm.cli.console import introduce, progress, warnings_as_lines
 from ccsvm.cli.options import Settings
 from ccsvm.cli.outputs import check_writable
+from ccsvm.data.options import option_words
 from ccsvm.data.task import read_task
+from ccsvm.decision.adjusting import adjust
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.outcomes import promise_sentences, rule_sentences
 from ccsvm.errors import InputError
-from ccsvm.files import is_model
+from ccsvm.files import file_checksum, is_model
 from ccsvm.importing import allow_modules_in
-from ccsvm.learners.methods import Method, is_saveable, load_methods
-from ccsvm.model.storage import save
+from ccsvm.learners.methods import Method, config_words, is_saveable, load_methods
+from ccsvm.model.model import Model
+from ccsvm.model.storage import load, save
 
 if TYPE_CHECKING:
     from ccsvm.decision.decider import Decider
 
 
 def fit_file(file: Path, destination: Path, name: str, settings: Settings, given: Config) -> None:
-    check_writable(destination, file)
-    if destination.exists() and destination.stat().st_size and not is_model(destination):
-        raise InputError(f"{destination} exists and is not a ccsvm model; choose another --model")
+    _check_destination(destination, file)
     config, settings = resolve_config(given), file_settings(file, settings, given)
     options, goal = checked_options(settings), Goal.within(settings)
     methods = load_methods(config["definitions"])
@@ -36,19 +38,35 @@ def fit_file(file: Path, destination: Path, name: str, settings: Settings, given
     methods[name].check_rows(len(task.data), str(file))
     decider = _decider(methods[name], config, goal)
     introduce(str(file), task)
-    with (
-        progress(f"training {methods[name].label}"),
-        warnings.catch_warnings(record=True) as caught,
-    ):
-        warnings.simplefilter("always", UserWarning)
+    with progress(f"training {methods[name].label}"), warnings_as_lines():
         decider.fit(task.data)
-    for message in dict.fromkeys(str(warning.message) for warning in caught):
-        say(f"Warning: {message}")
-    from ccsvm.decision.promise import fitted_model
+    from ccsvm.decision.shipping import fitted_model
 
-    model = fitted_model(decider, task, name, options.group)
+    words = [file.name, *option_words(vars(options) | vars(goal) | {"by": None}), "--method", name]
+    words += [*config_words(vars(methods[name]), config), "--model", destination.name]
+    checksum = file_checksum(file) if file.is_file() else None
+    command = shlex.join(["ccsvm", "fit", *words])
+    model = fitted_model(decider, task, name, file=file.name, sha256=checksum, command=command)
+    model = replace(model, group=options.group, weight=options.weight)
+    _save(model, methods[name].label, destination)
+
+
+def adjust_file(source: Path, destination: Path, settings: Settings, reset: bool) -> None:
+    _check_destination(destination)
+    with warnings_as_lines(), spelled_as_options():
+        model = adjust(load(source), reset=reset, **settings)
+    _save(model, "the adjusted model", destination)
+
+
+def _check_destination(destination: Path, *inputs: Path) -> None:
+    check_writable(destination, *inputs)
+    if destination.exists() and destination.stat().st_size and not is_model(destination):
+        raise InputError(f"{destination} exists and is not a ccsvm model; choose another --model")
+
+
+def _save(model: Model, title: str, destination: Path) -> None:
     save(model, destination)
-    print(f"Saved {methods[name].label} to {destination}.", *rule_sentences(model), sep="\n")
+    print(f"Saved {title} to {destination}.", *rule_sentences(model), sep="\n")
     print(*promise_sentences(model), sep="\n")
 
 

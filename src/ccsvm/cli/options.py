@@ -50,6 +50,8 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "prevalence": (_SHARE, "The share of positives where the model will be used."),
     "group": (_COLUMN, "Rows that share this column's value, such as a patient, belong together."),
     "time": (_COLUMN, "Train on the past and test on the future. `row` is the file's order."),
+    "weight": (_COLUMN, "How many cases each row stands for, in training and in every figure."),
+    "by": (_COLUMN, "Also give the figures for each value of this column, or band of its numbers."),
     "test": ({"metavar": "FILE"}, "Judge on this file, in place of cross-validation."),
     "drop": (_COLUMNS, "Leave this column out of the features; repeatable."),
     "numeric": (_COLUMNS, "Read this column as numbers; repeatable."),
@@ -60,7 +62,8 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "encoding": ({"metavar": "NAME"}, "The encoding of a text file. [default: utf-8]"),
 }
 EVERY_OPTION = tuple(_OPTIONS)
-TRAINING_OPTIONS = tuple(name for name in _OPTIONS if name != "test")
+GOAL_OPTIONS = tuple(name for name, (kind, _) in _OPTIONS.items() if kind in (_COST, _SHARE))
+TRAINING_OPTIONS = tuple(name for name in _OPTIONS if name not in ("test", "by"))
 
 
 def task_options(*names: str) -> Callable[[Command], Command]:

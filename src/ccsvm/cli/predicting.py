@@ -10,42 +10,52 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccsvm.cli.applying import Application
+from ccsvm.cli.applying import chunks_for
 from ccsvm.cli.outputs import check_writable
 from ccsvm.data.text import distinct_texts, spreadsheet_text
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
+from ccsvm.model.application import Application
 from ccsvm.model.storage import load
-
-_OWN_COLUMNS = ("row", "score", "prediction")
 
 
 def predict_file(
-    model_path: Path, file: Path, keep: Sequence[str], output: Path | None, encoding: str | None
+    model_path: Path,
+    file: Path,
+    keep: Sequence[str],
+    output: Path | None,
+    encoding: str | None,
+    reasons: int,
 ) -> None:
     if output is not None:
         check_writable(output, model_path, file)
-    for name in set(keep) & set(_OWN_COLUMNS):
+    numbered = (f"{kind}_{n + 1}" for n in range(reasons) for kind in ("reason", "effect"))
+    header = ["row", "score", "prediction", *numbered]
+    for name in set(keep) & set(header):
         raise InputError(f"--keep {name} would repeat a column of the output; rename it in {file}")
     model = load(model_path)
-    application = Application(model)
+    applied = Application(model)
     with _destination(output) as stream:
-        for chunk, _, decided in application.chunks(file, encoding, model.by_row):
-            kept = [distinct_texts(chunk.column(chunk.require(name))) for name in keep]
+        for chunk in chunks_for(applied, file, encoding):
+            done, (parsed, decided) = applied.watch.rows, applied(chunk)
+            why = (
+                [column for _, column in model.reasons_of(parsed, reasons).items()]
+                if reasons
+                else []
+            )
+            why = [pa.array(c.round(3) if c.dtype == float else c, from_pandas=True) for c in why]
+            further = [*why, *(chunk.column(chunk.require(name)) for name in keep)]
             # Arrow's CSV writer would quote every label, and Python's is five times slower.
             lines = pc.binary_join_element_wise(
-                pa.array(application.watch.rows + np.arange(len(chunk))).cast(pa.string()),
+                pa.array(done + np.arange(len(chunk))).cast(pa.string()),
                 pa.array(decided.probability).cast(pa.string()),
                 _cells([model.negative, model.positive]).take(decided.flagged.astype(np.int8)),
-                *(_cells(texts.to_pylist()).take(index) for texts, index in kept),
+                *(_cells(texts.to_pylist()).take(i) for texts, i in map(distinct_texts, further)),
                 ",",
             )
-            if (
-                not application.watch.rows
-            ):  # only now, so that a file that does not fit prints nothing
-                print(*_cells([*_OWN_COLUMNS, *keep]).to_pylist(), sep=",", file=stream)
+            if not done:  # only now, so that a file that does not fit prints nothing
+                print(*_cells([*header, *keep]).to_pylist(), sep=",", file=stream)
             print("\n".join(lines.to_pylist()), file=stream)
-    application.remark()
 
 
 def _cells(texts: list[str]) -> pa.Array:

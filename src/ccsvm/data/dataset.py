@@ -19,6 +19,7 @@ class Dataset:
     groups: a code per row; rows that share one stay in one fold.
     times: a number per row that rises with time.
     weights: how many cases each row stands for.
+    segments: the name of each row's segment, for reports.
     categorical: the columns of a matrix that hold the codes of categories.
     kinds: the columns of a frame that are a DATE, in seconds; the TIME, a date that orders the
         rows; or TEXT, as a category.
@@ -30,6 +31,7 @@ class Dataset:
     times: np.ndarray | None = None
     costs: Costs | None = None
     weights: np.ndarray | None = None
+    segments: Any = None
     categorical: tuple[int, ...] = ()
     kinds: dict[str, str] = field(default_factory=dict)
 
@@ -40,7 +42,7 @@ class Dataset:
         def taken(values: Any) -> Any:
             return None if values is None else getattr(values, "iloc", values)[rows]
 
-        names = ("features", "y", "groups", "times", "weights")
+        names = ("features", "y", "groups", "times", "weights", "segments")
         per_row = {name: taken(getattr(self, name)) for name in names}
         return replace(self, **per_row, costs=self.costs and self.costs.take(rows))
 
@@ -79,11 +81,14 @@ class Dataset:
 
 
 def joined(parts: list[Dataset]) -> Dataset:
-    """The parts' labels, costs and arrays of features, one after another."""
+    """The parts' labels, costs, weights and arrays of features, one after another."""
 
     def whole(values: list[Any]) -> Any:
         return np.concatenate(values) if np.ndim(values[0]) else values[0]
 
     cells = vars(parts[0].costs) if parts[0].costs else ()
     costs = Costs.of({name: whole([getattr(part.costs, name) for part in parts]) for name in cells})
-    return Dataset(whole([p.features for p in parts]), whole([p.y for p in parts]), costs=costs)
+    names = ("features", "y", "weights")
+    return Dataset(
+        **{name: whole([getattr(p, name) for p in parts]) for name in names}, costs=costs
+    )

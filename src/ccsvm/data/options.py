@@ -16,6 +16,8 @@ class TableOptions:
     positive: str | None = None
     group: str | None = None
     time: str | None = None
+    weight: str | None = None
+    by: str | None = None
     cost_fn: float | str | None = None
     cost_fp: float | str | None = None
     cost_tp: float | str | None = None
@@ -46,3 +48,13 @@ def table_options(keys: Mapping[str, Any]) -> TableOptions:
         given[name] = tuple(map(str, [columns] if isinstance(columns, str | int) else columns))
     given["positive"] = None if given["positive"] is None else str(given["positive"])
     return TableOptions(**given)
+
+
+def option_words(settings: Mapping[str, Any]) -> list[str]:
+    """The settings as they are typed after a command."""
+    words = []
+    for name, given in settings.items():
+        for value in given if isinstance(given, tuple) else () if given is None else (given,):
+            text = f"{value:.15g}" if type(value) is float else str(value)
+            words += [f"--{name.replace('_', '-')}", text]
+    return words

@@ -200,6 +200,14 @@ def read_costs(
     return costs, notation
 
 
+def read_weights(table: Table, name: str) -> np.ndarray:
+    weights = complete_values(table, name, "a weight")[0]
+    if (weights < 0).any():
+        negative = table.quote(name, int(weights.argmin()))
+        raise table.error(f"column {name!r} has the negative weight {negative}")
+    return weights
+
+
 def cells_note(count: int, fault: str, example: str) -> str:
     return f"{counted(count, 'cell')} with {fault}, such as {example}"
 

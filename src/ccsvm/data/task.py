@@ -27,7 +27,8 @@ from ccsvm.data.labels import Labels, complete_levels, read_labels, read_outcome
 from ccsvm.data.leaks import CUT, dating_leaks, find_leaks
 from ccsvm.data.limits import MAX_TRAINING_ROWS, MIN_CLASS_GROUPS, MIN_CLASS_ROWS
 from ccsvm.data.options import TableOptions
-from ccsvm.data.schema import Schema, read_costs
+from ccsvm.data.schema import Schema, read_costs, read_weights
+from ccsvm.data.segments import read_segments
 from ccsvm.data.table import Table
 from ccsvm.data.text import counted, listing
 
@@ -103,6 +104,9 @@ def build_task(
         levels = complete_levels(table, name, "group")
         groups = levels.codes
         decided[name] = describe_levels(name, "group", levels, "keeps rows in one fold")
+    if options.weight is not None:
+        name = table.require(options.weight)
+        decided[name] = describe(name, table.column(name), "weight", "weighs the rows")
     if options.time == "row" and table.find("row") is None:
         times = np.arange(len(table), dtype=np.float64)
     elif options.time is not None:
@@ -144,8 +148,9 @@ def build_task(
     notations = {name: notation for name, (_, notation) in read.items()}
     is_sparse, from_text = table.format == libsvm.NAME, table.format not in (FRAME, parquet.NAME)
     frame = pd.DataFrame(features, copy=False)
+    data = Dataset(frame, labels.y, groups, times, Costs.of(costs, amounts), kinds=kinds)
     return Task(
-        Dataset(frame, labels.y, groups, times, Costs.of(costs, amounts), kinds=kinds),
+        _weighed_and_segmented(data, table, options),
         Schema(written, notations, sorted(set(read) - errors), is_sparse, from_text),
         labels,
         tuple(decided[name] for name in table.names),
@@ -160,6 +165,7 @@ def column_roles(table: Table, options: TableOptions, target: str | None) -> dic
     """The option that names each column, for those that one names."""
     time = None if options.time == "row" and table.find("row") is None else options.time
     named = [("--target", target), ("--group", options.group), ("--time", time)]
+    named.append(("--weight", options.weight))
     for option in ("drop", "numeric", "categorical", "date", "text"):
         named += [(f"--{option}", name) for name in getattr(options, option)]
     roles: dict[str, str] = {}
@@ -236,6 +242,17 @@ def scarcity(task: Task) -> Iterator[str]:
             yield f"{name} has {counted(count, 'group')}, too few; {needed}"
 
 
+def _weighed_and_segmented(data: Dataset, table: Table, options: TableOptions) -> Dataset:
+    if options.by is not None:
+        data = replace(data, segments=read_segments(table, table.require(options.by)))
+    if options.weight is None:
+        return data
+    weights = read_weights(table, name := table.require(options.weight))
+    if not all(weights[data.y == label].any() for label in set(data.y.tolist())):
+        raise table.error(f"the weight in column {name!r} is 0 for one whole class")
+    return replace(data, weights=weights)
+
+
 def _check_cost(
     table: Table, name: str, costs: np.ndarray, paid: np.ndarray, allowed: bool
 ) -> None:
@@ -261,8 +278,9 @@ def _with_test(task: Task, training: Table, table: Table, options: TableOptions)
     if options.time is not None and (name := table.find(options.time)):
         times = read_times(table, name, task.dates)
     costs = Costs.of(task.costs, parsed.costs)
+    test = Dataset(parsed.features, y, groups, times, costs, kinds=task.data.kinds)
     return replace(
         task,
-        test=Dataset(parsed.features, y, groups, times, costs, kinds=task.data.kinds),
+        test=_weighed_and_segmented(test, table, options),
         notes=(*task.notes, *(f"in the test file, {note}" for note in notes)),
     )

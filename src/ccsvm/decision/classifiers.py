@@ -31,7 +31,7 @@ from ccsvm.data.task import Task, build_task, obstacles
 from ccsvm.decision.decider import Decider
 from ccsvm.decision.goal import Goal, check_costs
 from ccsvm.decision.inputs import checked_cost, checked_labels, ordered_codes, with_weights
-from ccsvm.decision.promise import fitted_model
+from ccsvm.decision.shipping import fitted_model
 from ccsvm.errors import DataWarning, InputError
 from ccsvm.learners.contract import Learner
 from ccsvm.model.model import Model
@@ -130,7 +130,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         self._scorer, self.columns_ = decider.fitted_.scorer, task.columns
         stored: dict[str, Any] = {name: task.costs.get(name, cost) for name, cost in costs.items()}
         self.model_ = replace(
-            fitted_model(decider, replace(task, costs=stored), self.method),
+            fitted_model(decider, replace(task, costs=stored), self.method, estimator=repr(self)),
             labels=self.classes_[:: self._direction()].tolist(),
             target=name if isinstance(name := getattr(y, "name", None), str) and name else None,
         )
@@ -140,6 +140,16 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     @property
     def threshold_(self) -> float:
         return self.model_.decision.rule.threshold
+
+    @threshold_.setter
+    def threshold_(self, value: float) -> None:
+        raise AttributeError("threshold_ follows from the goal; change that with ccsvm.adjust")
+
+    def reasons(self, X: Any, count: int = 3) -> pd.DataFrame:
+        """For each row, the columns that raised its score most, and by how much in log-odds."""
+        parsed = self._parsed(X, costs=False)
+        found = self.model_.reasons_of(parsed, count)
+        return found.set_axis(X.index) if isinstance(X, pd.DataFrame) else found
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The calibrated probability of each class, in the order of `classes_`."""

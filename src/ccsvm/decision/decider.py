@@ -17,12 +17,13 @@ from ccsvm.data.folds import Seed, Split, draw_folds, enough_folds, held_out_row
 from ccsvm.data.words import SEVERAL_ROWS
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.held_out import held_out_scores
-from ccsvm.decision.rules import Choice, choose
-from ccsvm.errors import ConstantModelWarning, InputError, UnmetGoalWarning
+from ccsvm.decision.rules import choose
+from ccsvm.errors import InputError
 from ccsvm.learners.contract import Learner
 from ccsvm.model.parts.basic import Chain
 from ccsvm.model.parts.decision import Decision
 from ccsvm.model.parts.part import Part
+from ccsvm.model.reasons import references
 
 # With fewer rows of a class than this, choosing among settings flatters the held-out scores.
 _ROWS_TO_TUNE_BY = 200
@@ -49,17 +50,20 @@ class Decider:
     nested: bool = True
 
     def fit(self, data: Dataset) -> Self:
-        """Sets `decision_`, `columns_` that it reads, `fitted_` and `choice_` on `held_out_`."""
+        """Sets `decision_`, `references_`, `fitted_`, and `choice_`, made on `held_out_`."""
         if self.costs and data.costs and (data.costs.by_row or data.costs != self.costs):
             raise InputError("the method and the data set differ in their costs; set them once")
+        if data.weights is not None and not data.weights.all():
+            data = data.take(np.flatnonzero(data.weights))
         # What weights say of the classes is a prevalence.
-        self._prevalence = None if data.weights is None else data.positive_share()
+        self.weighted_share_ = None if data.weights is None else data.positive_share()
         if data.weights is not None:
             weights = data.row_weights(float(data.y.mean()))
             data = replace(data, weights=weights / weights.mean())
         self.codes_, data = self._encoded(replace(data, costs=data.costs or self.costs))
+        self.references_ = references(data, self._sources)
         folds = self._folds(data)
-        importance = _importance(data, self.goal.prevalence or self._prevalence)
+        importance = _importance(data, self.goal.prevalence or self.weighted_share_)
         self.is_validated_ = bool(folds)
         folds = folds or [(np.arange(len(data)),) * 2]
         is_nested = self.nested and self.is_validated_ and _rare_rows(data) < _ROWS_TO_TUNE_BY
@@ -80,11 +84,14 @@ class Decider:
 
     def aim(self, goal: Goal) -> Self:
         """Calibrate, and fix the rule for this goal. The method is not fitted again."""
-        self.goal, self.goal_ = goal, replace(goal, prevalence=goal.prevalence or self._prevalence)
+        self.goal, self.goal_ = (
+            goal,
+            replace(goal, prevalence=goal.prevalence or self.weighted_share_),
+        )
         self.choice_ = choice = choose(self.scores_, self.held_out_, self.goal_)
         scorer = Chain([self.codes_, self.fitted_.scorer])
         self.decision_ = Decision(scorer, choice.calibration, choice.rule)
-        _warn(choice)
+        choice.warn()
         return self
 
     def _encoded(self, data: Dataset) -> tuple[Part, Dataset]:
@@ -97,11 +104,11 @@ class Decider:
             data = replace(data, groups=copy_groups(data.features, data.y, data.groups, data.dates))
         elif self.copies == "merge":
             data = _without_copies(data)
-        self.columns_ = list(data.features)
+        self._sources = [[name] for name in data.features]
         if not (kinds or self.drop):
             return coded(data)
         derived, data = with_derived(data)
-        self.columns_ = [*derived.kept, *(name for names in derived.sources for name in names)]
+        self._sources = [*([name] for name in derived.kept), *derived.sources]
         codes, data = coded(data, SEVERAL_ROWS if TEXT in kinds.values() else 2)
         return Chain([derived, codes]), data
 
@@ -160,12 +167,3 @@ def _without_copies(data: Dataset) -> Dataset:
     if data.times is not None and merged.times is not None:
         np.minimum.at(merged.times, places, data.times)
     return replace(merged, weights=totals / totals.mean())
-
-
-def _warn(choice: Choice) -> None:
-    for remark in choice.remarks():
-        warnings.warn(remark, UnmetGoalWarning, stacklevel=4)
-    if choice.flagged.min() == choice.flagged.max():
-        which = "every row" if choice.flagged[0] else "no row"
-        message = f"The model flags {which}: on held-out rows, nothing else served the goal better."
-        warnings.warn(message, ConstantModelWarning, stacklevel=4)

@@ -61,6 +61,14 @@ class Goal:
         """Without costs, a budget or a floor on precision asks for as many catches as it allows."""
         return self.max_flagged is not None or self.min_precision is not None
 
+    def objective(self, has_costs: bool) -> tuple[str, int]:
+        """The measure by which decisions are compared, and 1 if more of it is better, or -1."""
+        if has_costs:
+            return "cost_per_row", -1
+        if self.fills_limits:
+            return "recall", 1
+        return ("flagged_share", -1) if self.min_recall else ("gmean", 1)
+
     def limits(self) -> dict[str, str]:
         """Each limit that is set, in words."""
         shares = {name: getattr(self, name) for name in LIMITS}

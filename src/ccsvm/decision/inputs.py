@@ -55,10 +55,9 @@ def ordered_codes(values: ArrayLike | None, count: int, name: str) -> np.ndarray
 
 
 def with_weights(data: Dataset, sample_weight: ArrayLike | None) -> Dataset:
-    """The rows that have weight."""
     if sample_weight is None:
         return data
     weights = row_values(sample_weight, len(data), "sample_weight")
     if not has_both_classes(data.y[weights > 0]):
         raise ValueError("sample_weight is zero for every row of a class.")
-    return replace(data, weights=weights).take(np.flatnonzero(weights))
+    return replace(data, weights=weights)

@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ccsvm.classes import has_both_classes
 from ccsvm.data.dataset import Dataset
 from ccsvm.decision.goal import Goal, trivial_rule
+from ccsvm.metrics._ranking import rank_scores
+from ccsvm.metrics._weights import in_proportion
 from ccsvm.model.model import Model
 from ccsvm.stats import Outcome, decision_outcome
 
@@ -20,6 +23,7 @@ MEASURES = {
     "cost_per_row": "cost per row",
     "savings": "savings",
 }
+RANKING = {"auc": "AUC", "average_precision": "average precision"}
 COUNTS = ("tp", "fp", "fn", "tn")
 
 
@@ -48,9 +52,19 @@ def figures_of(outcome: Outcome) -> Figures:
     }
 
 
+def ranking_figures(y: np.ndarray, score: np.ndarray, weights: np.ndarray) -> Figures:
+    rows = in_proportion(weights)
+    if not has_both_classes(y[rows]):
+        return dict.fromkeys(RANKING, math.nan)
+    ranking = rank_scores(y[rows], score[rows], 1)
+    return {"auc": ranking.auc(), "average_precision": ranking.average_precision()}
+
+
 def measure_text(figures: Figures | None, name: str) -> str:
-    if figures is None or math.isnan(figures[name]):
+    if figures is None or math.isnan(figures.get(name, math.nan)):
         return ""
+    if name in RANKING:
+        return f"{figures[name]:.3f}"
     value, (lower, upper) = figures[name], figures["intervals"][name]
     size = max(abs(value), 1e-9)
     form = f"{{:,.{max(0, 2 - math.floor(math.log10(size)))}f}}" if value else "{:.3g}"

@@ -1,5 +1,6 @@
 """Choosing the calibration and the rule that serve a goal, on held-out scores."""
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ccsvm.data.dataset import Dataset
 from ccsvm.decision.calibration import calibrate, shifted
 from ccsvm.decision.goal import LIMITS, Goal
+from ccsvm.errors import ConstantModelWarning, UnmetGoalWarning
 from ccsvm.model.parts.decision import Calibration, Rule, finite
 
 _ROUNDING = 1e-12
@@ -36,6 +38,16 @@ class Choice(NamedTuple):
                 "it has no room for all of them, so none of them is flagged."
             )
         return told
+
+    def warn(self) -> None:
+        for remark in self.remarks():
+            warnings.warn(remark, UnmetGoalWarning, stacklevel=4)
+        if self.flagged.min() == self.flagged.max():
+            which = "every row" if self.flagged[0] else "no row"
+            told = (
+                f"The model flags {which}: on held-out rows, nothing else served the goal better."
+            )
+            warnings.warn(told, ConstantModelWarning, stacklevel=4)
 
 
 def choose(scores: np.ndarray, held_out: Dataset, goal: Goal) -> Choice:

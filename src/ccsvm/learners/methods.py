@@ -3,7 +3,10 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
+
+import yaml
 
 from ccsvm.errors import InputError
 from ccsvm.importing import import_object
@@ -77,6 +80,26 @@ def load_methods(definitions: Mapping[str, Mapping[str, Any]] | None = None) -> 
         if "estimator" not in entries[name]:
             raise InputError(f"definitions.{name} needs an 'estimator', such as sklearn.svm.SVC")
     return {name: Method(name, **{"label": name, **entry}) for name, entry in entries.items()}
+
+
+def config_words(spec: Mapping[str, Any], config: Mapping[str, Any]) -> list[str]:
+    """The options of `ccsvm fit` that repeat what a config changes for this method."""
+
+    def changes(settings: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in settings.items() if value != usual.get(key)}
+
+    name, defaults = spec["name"], read_project_yaml("config/config.yaml")
+    definition = changes(spec, vars(load_methods().get(name, Method(name, name, ""))))
+    settings = {
+        "definitions": definition and {name: definition},
+        "file_protocol": changes(config["file_protocol"], defaults["file_protocol"]),
+        "seed": config["seed"],
+    }
+    words = []
+    for key in filter(settings.get, settings):
+        flow = yaml.safe_dump(settings[key], default_flow_style=True, width=inf)
+        words += ["--config", f"{key}={flow.splitlines()[0]}"]
+    return words
 
 
 def build_steps(method: Method, seed: int, values: Mapping[str, Any]) -> list[Any]:

@@ -14,6 +14,7 @@ from ccsvm.data.schema import Parsed, Schema
 from ccsvm.errors import DataWarning, InputError
 from ccsvm.model.drift import Histogram, Watch
 from ccsvm.model.parts.decision import Decided, Decision
+from ccsvm.model.reasons import References
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Model:
         histograms: of the training columns, to notice when new rows are far from them.
         negatives: the labels that `negative` stands for.
         labels: the negative and the positive label, if training had them with a type.
+        weight: the training file's column of weights.
+        references: what reasons are measured against.
+        held_out: the scores, labels, weights, groups and costs from which to fix another rule.
+        provenance: the training data, the versions, and the commands that made the model.
     """
 
     schema: Schema
@@ -47,6 +52,10 @@ class Model:
     histograms: list[Histogram] = field(default_factory=list)
     negatives: list[str] = field(default_factory=list)
     labels: list[str | float] | None = None
+    weight: str | None = None
+    references: References | None = None
+    held_out: dict[str, Any] | None = None
+    provenance: dict[str, Any] = field(default_factory=dict)
 
     def predict(self, frame: object) -> np.ndarray:
         """The label of each row, as `ccsvm predict` gives it for the same table."""
@@ -59,6 +68,16 @@ class Model:
             raise InputError(f"this {self.method} model of format 1 has no probabilities; refit it")
         probability = self.watched(self.parse(frame, costs=False), flags=False).probability
         return np.column_stack([1 - probability, probability])
+
+    def reasons(self, frame: object, count: int = 3) -> pd.DataFrame:
+        """For each row, the columns that raised its score most, and by how much in log-odds."""
+        found = self.reasons_of(self.parse(frame, costs=False), count)
+        return found.set_axis(frame.index) if isinstance(frame, pd.DataFrame) else found
+
+    def reasons_of(self, parsed: Parsed, count: int) -> pd.DataFrame:
+        if self.references is None:
+            raise InputError("this model is from an earlier release; fit it again to get reasons")
+        return self.references.reasons(self.decision, parsed.features, count)
 
     @cached_property
     def classes_(self) -> np.ndarray:
@@ -94,3 +113,11 @@ class Model:
         if remarks := [*watch.notes(), *watch.drift(most=8)]:
             warnings.warn("; ".join(remarks), DataWarning, stacklevel=3)
         return decided
+
+
+def as_model(model: object) -> Model:
+    model = model.to_model() if hasattr(model, "to_model") else model
+    if not isinstance(model, Model):
+        kinds = "a fitted AutoCostClassifier or AutoCostSVC, or a loaded model"
+        raise InputError(f"this takes {kinds}, not {type(model).__name__}")
+    return model

@@ -21,7 +21,7 @@ from ccsvm.data.schema import Schema
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path, is_model
 from ccsvm.model import format1, format2, parts
-from ccsvm.model.model import Model
+from ccsvm.model.model import Model, as_model
 from ccsvm.model.parts.part import PARTS, Part
 
 FORMAT = 3
@@ -31,11 +31,7 @@ _MAX_BYTES = 4 * 10**9
 
 def save(model: object, path: str | os.PathLike[str]) -> None:
     """Write a fitted `AutoCostClassifier` or `AutoCostSVC`, or a loaded model, as `fit` does."""
-    model = model.to_model() if hasattr(model, "to_model") else model
-    if not isinstance(model, Model):
-        raise InputError(
-            f"save takes AutoCostClassifier or AutoCostSVC, not {type(model).__name__}"
-        )
+    model = as_model(model)
     if Path(path).is_file() and Path(path).stat().st_size and not is_model(Path(path)):
         raise InputError(f"{path} exists and is not a ccsvm model; choose another path")
     arrays: list[np.ndarray] = []

@@ -3,15 +3,13 @@
 import json
 import shlex
 from itertools import takewhile
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
-import yaml
 
 from ccsvm.decision.goal import LIMITS, trivial_rule
-from ccsvm.learners.methods import Method, is_saveable, load_methods, with_current_paths
-from ccsvm.paths import read_project_yaml
+from ccsvm.decision.segments import segment_verdicts
+from ccsvm.learners.methods import Method, config_words, is_saveable, with_current_paths
 from ccsvm.report.decisions import CLOSE, Decision
 from ccsvm.report.findings import cautions
 from ccsvm.report.wording import amount, listed, share, span
@@ -87,7 +85,7 @@ class Advice:
             label, found = "G-mean", outcome.gmean
         among = f"of {tp + fp + fn + tn:,} held-out rows"
         if self.decision.is_reweighted:
-            among = "of the rows at the given prevalence"
+            among = "of the rows, as weighted"
         flagged = f"{share(outcome.flagged_share.value)} {among}"
         positives = f'of the {tp + fn:,} that are "{self.facts["positive_label"]}"'
         return [
@@ -131,10 +129,8 @@ class Advice:
             if decision.beats_no_model and latest.savings.value <= 0:
                 sentences.append("In the latest period the model saves nothing.")
         if decision.is_reweighted:
-            sentences.append(
-                "Counts are of the rows as they are; costs and shares assume the given prevalence."
-            )
-        sentences += self._left_out
+            sentences.append("Counts are of the rows as they are; costs and shares are weighted.")
+        sentences += segment_verdicts(decision.segments, self.facts["by"])[:1] + self._left_out
         return sentences + cautions(decision.results, [decision.dataset], [decision.winner])
 
     @property
@@ -165,8 +161,9 @@ class Advice:
         labels = self.decision.results.labels
         close = [labels[m] for m, standing in self.decision.standings.items() if standing == CLOSE]
         if close:
+            others = listed(close) if len(close) < 3 else f"{len(close)} other methods"
             return (
-                f"The lead of {self.winner} over {listed(close)} could be chance, which the "
+                f"The lead of {self.winner} over {others} could be chance, which the "
                 "figure for new rows allows for."
             )
         if len(labels) == 1 or self.decision.misses_goal(self.decision.winner):
@@ -206,23 +203,8 @@ class Advice:
         # Results of format 2 end their arguments with stand-ins for the settings below.
         words = list(takewhile(lambda word: word not in ("--configfile", "--seed"), words))
         words += ["--method", name, "--model", f"{self.decision.dataset}.ccsvm"]
-        usual = vars(load_methods().get(name, Method(name, name, "")))
-        defaults = read_project_yaml("config/config.yaml")["file_protocol"]
-        definition, protocol = _changes(spec, usual), results.config["file_protocol"]
-        settings = {
-            "definitions": definition and {name: definition},
-            "file_protocol": _changes(protocol, defaults),
-            "seed": results.config["seed"],
-        }
-        for key in filter(settings.get, settings):
-            flow = yaml.safe_dump(settings[key], default_flow_style=True, width=inf)
-            words += ["--config", f"{key}={flow.splitlines()[0]}"]
-        return shlex.join(["ccsvm", "fit", *words])
+        return shlex.join(["ccsvm", "fit", *words, *config_words(spec, results.config)])
 
 
 def _with_interval(found: Interval) -> str:
     return f"{share(found.value)} (95% interval {span(found, share)})"
-
-
-def _changes(settings: dict[str, object], usual: dict[str, object]) -> dict[str, object]:
-    return {key: value for key, value in settings.items() if value != usual.get(key)}

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ccsvm.files import atomic_path
 from ccsvm.metrics import brier_curve, error_rates, segment_values
+from ccsvm.metrics._weights import in_proportion
 from ccsvm.report.contents import CURVES_FILE
 from ccsvm.report.results import HeldOut, Results, pooled, read_parquet
 from ccsvm.stats import Band, Fold, cheapest_ranges, compare_costs
@@ -52,11 +53,20 @@ def _curves_of_set(
         usable = [(rows, rule) for rows, rule in splits if np.ptp(rows.y_true.astype(int))]
         usable = usable or [(pooled(rows for rows, _ in splits), splits[-1][1])]
         trained[method] = [
-            Fold(rows.y_true, rows.score, rows.row, partial(segment_values, *rule), rows.group)
+            Fold(
+                rows.y_true,
+                rows.score,
+                rows.row,
+                partial(segment_values, *rule),
+                rows.group,
+                rows.weight,
+            )
             for rows, rule in usable
         ]
         hindsight[method] = [replace(fold, threshold_at=None) for fold in trained[method]]
-        yield from _ranking_curves(method, [rows for rows, _ in usable])
+        yield from _ranking_curves(
+            method, [rows.take(in_proportion(rows.weight)) for rows, _ in usable]
+        )
     optimistic, achieved = (
         compare_costs(folds, random_state=results.config["seed"]) for folds in (hindsight, trained)
     )

@@ -1,11 +1,14 @@
 """Which method serves a data set's goal best, judged by the decisions that would ship."""
 
+import json
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ccsvm.decision.goal import LIMITS, Goal
+from ccsvm.decision.outcomes import RANKING
+from ccsvm.decision.segments import Segment, segments_of
 from ccsvm.report.results import HeldOut, Results, pooled
 from ccsvm.stats import ALPHA, Interval, Outcome, beats_chance, decision_outcome, holm
 
@@ -22,7 +25,7 @@ class Decision:
         self.has_costs = dataset in results.costed_sets
         self.limits = self.facts[list(LIMITS)].dropna().to_dict()
         self.goal = Goal.stored(self.facts)
-        self.measure, self._sign = self._objective()
+        self.measure, self._sign = self.goal.objective(self.has_costs)
         self.outcomes = {method: self._outcome(self.rows(method)) for method in results.methods}
         self.ranked = sorted(self.outcomes, key=self._shortfall)
         self.winner = self.ranked[0]
@@ -44,13 +47,6 @@ class Decision:
             trivial_shares=self.goal.trivial_shares(np.average(rows.y_true, weights=rows.weight)),
             random_state=self.results.config["seed"],
         )
-
-    def _objective(self) -> tuple[str, int]:
-        if self.has_costs:
-            return "cost_per_row", -1
-        if self.limits.keys() - {"min_recall"}:
-            return "recall", 1
-        return ("flagged_share", -1) if self.limits else ("gmean", 1)
 
     def _shortfall(self, method: str) -> tuple[int, float]:
         outcome = self.outcomes[method]
@@ -105,6 +101,17 @@ class Decision:
         if self.facts["validation"] != "time":
             return []
         return list(map(self._outcome, self.results.held_out(self.dataset, self.winner)))
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        rows, names = self.rows(self.winner), json.loads(self.facts["segments"])
+        known = rows.y_true, rows.probability, rows.weight, rows.group
+        found = segments_of(rows.segment, names, lambda own: self._outcome(rows.take(own)), *known)
+        return [each._replace(rows=each.rows // self.facts["repeats"]) for each in found]
+
+    def ranking(self, method: str) -> dict[str, float]:
+        """The mean over the folds, whose models' scores have their own scales."""
+        return {name: self.results.means(name).at[self.dataset, method] for name in RANKING}
 
     @cached_property
     def fits(self) -> pd.DataFrame:

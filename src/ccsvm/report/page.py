@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ccsvm.decision.segments import segment_verdicts
 from ccsvm.files import atomic_path
 from ccsvm.report import findings
 from ccsvm.report.advice import Advice
@@ -75,6 +76,7 @@ def _file(decision: Decision, in_full: bool) -> dict[str, Any]:
         "advice": Advice(decision),
         "in_full": in_full,
         "notes": findings.data_notes(results, [dataset]),
+        "segment_notes": segment_verdicts(decision.segments, decision.facts["by"])[1:],
         "rival_notes": findings.cautions(results, [dataset], decision.ranked[1:]),
         "tables": decision_tables(decision),
         "figures": _figures(folder, DECISION_CAPTIONS) if in_full else {},

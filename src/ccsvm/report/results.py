@@ -19,7 +19,12 @@ from ccsvm.importing import names_a_loss
 from ccsvm.report import format1
 from ccsvm.report.contents import COST_METRICS, METRICS, Metric
 
-FORMAT = 2
+FORMAT = 3
+# Formats 1 and 2 had no segments.
+_ADDED_IN_FORMAT_3: dict[str, dict[str, object]] = {
+    "cases": {"segment": -1},
+    "datasets": {"by": "", "segments": "[]"},
+}
 KEY = ["dataset", "method", "repeat", "fold"]
 
 
@@ -35,6 +40,10 @@ class HeldOut(NamedTuple):
     weight: np.ndarray
     cost_flagged: np.ndarray
     cost_passed: np.ndarray
+    segment: np.ndarray
+
+    def take(self, rows: np.ndarray | slice) -> "HeldOut":
+        return HeldOut(*(column[rows] for column in self))
 
 
 def pooled(folds: Iterable[HeldOut]) -> HeldOut:
@@ -74,9 +83,9 @@ class Results:
         return format1.converted_manifest(manifest) if version == 1 else manifest
 
     def _read(self, name: str, categories: list[str] | None = None) -> pd.DataFrame:
-        if self.manifest["format"] == 1:
-            return self._converted[name]
-        return read_parquet(self.folder / f"{name}.parquet", categories)
+        version, path = self.manifest["format"], self.folder / f"{name}.parquet"
+        frame = self._converted[name] if version == 1 else read_parquet(path, categories)
+        return frame.assign(**_ADDED_IN_FORMAT_3.get(name, {})) if version < 3 else frame
 
     @cached_property
     def _converted(self) -> dict[str, pd.DataFrame]:

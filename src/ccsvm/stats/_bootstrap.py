@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from ccsvm.errors import InputError
 from ccsvm.metrics import cost_curve, labelled_scores
 from ccsvm.metrics._inputs import Floats
+from ccsvm.metrics._weights import in_proportion
 from ccsvm.stats._bands import CostComparison
 from ccsvm.stats._units import independent_units
 
@@ -29,6 +30,7 @@ class Fold:
             `cost_curve(y_train, training_scores).threshold_at`. Without it, thresholds are
             chosen with hindsight on this fold, which gives its cost curve.
         groups: an id for each row; rows with one id are not independent, and are drawn together.
+        weights: how much each row counts within its class.
     """
 
     y_true: ArrayLike
@@ -36,6 +38,7 @@ class Fold:
     rows: ArrayLike | None = None
     threshold_at: Callable[[Floats], ArrayLike] | None = None
     groups: ArrayLike | None = None
+    weights: ArrayLike | None = None
 
 
 def compare_costs(
@@ -91,13 +94,17 @@ def _unit_errors(
     tallies: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(2 * units * places))
     for fold, cell in zip(folds, cells, strict=True):
         positive, scores = labelled_scores(fold.y_true, fold.y_score, pos_label)
-        threshold_at = fold.threshold_at or cost_curve(positive, scores).threshold_at
+        weights = np.ones(len(scores)) if fold.weights is None else np.asarray(fold.weights, float)
+        counted = slice(None) if fold.threshold_at else in_proportion(weights)
+        threshold_at = (
+            fold.threshold_at or cost_curve(positive[counted], scores[counted]).threshold_at
+        )
         thresholds = np.broadcast_to(np.asarray(threshold_at(GRID), dtype=np.float64), GRID.shape)
         if np.isnan(thresholds).any():
             raise InputError("threshold_at gave missing values")
         order = np.argsort(-thresholds, kind="stable")
         first = np.searchsorted(-thresholds[order], -scores, side="right")
-        share = np.where(positive, 1 / positive.sum(), 1 / (~positive).sum()) / len(folds)
+        share = weights / np.bincount(positive, weights)[positive.astype(np.intp)] / len(folds)
         np.add.at(tallies[tuple(order.tolist())], cell * places + first, share)
         nontrivial += np.isfinite(thresholds) / len(folds)
     summed = sum(

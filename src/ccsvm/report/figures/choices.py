@@ -52,7 +52,7 @@ def operating_point(rows: HeldOut) -> tuple[float, float]:
     positive = rows.y_true.astype(bool)
     stakes = np.where(positive, 1, -1) * (rows.cost_passed - rows.cost_flagged) * rows.weight
     if np.isnan(stakes).any():
-        stakes = 1 / np.bincount(positive)[positive.astype(int)]
+        stakes = rows.weight / np.bincount(positive, rows.weight)[positive.astype(int)]
     wrong = rows.flagged.astype(bool) != positive
     return stakes[positive].sum() / stakes.sum(), stakes[wrong].sum() / stakes.sum()
 

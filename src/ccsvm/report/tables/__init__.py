@@ -44,6 +44,7 @@ def decision_tables(decision: Decision) -> Tables:
     return present(
         {
             "periods": choices.periods_table(decision),
+            "segments": choices.segments_table(decision),
             "methods": choices.methods_table(decision),
             "columns": choices.columns_table(decision),
         }

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ccsvm.data.text import tidy
+from ccsvm.decision.segments import segment_cells, segment_record
 from ccsvm.report.decisions import Decision
 from ccsvm.report.tables.report_table import Bold, ReportTable
 from ccsvm.report.wording import NOT_AVAILABLE, amount, share, span
@@ -47,8 +48,12 @@ def methods_table(decision: Decision) -> ReportTable:
     labels, records, rows = decision.results.labels, [], []
     for method, standing in decision.standings.items():
         outcome = decision.outcomes[method]
-        records.append({"method": method, "standing": standing, **_record(decision, outcome)})
+        ranking = decision.ranking(method)
+        records.append(
+            {"method": method, "standing": standing, **_record(decision, outcome), **ranking}
+        )
         cells = [labels[method], standing, *_cells(decision, outcome).values()]
+        cells += [f"{value:.3f}" for value in ranking.values()]
         rows.append([*map(Bold, cells)] if method == decision.winner else cells)
     return ReportTable(
         f"The methods on {decision.facts['title']}",
@@ -57,7 +62,7 @@ def methods_table(decision: Decision) -> ReportTable:
         "at 5%, after Holm's correction. These figures are as measured, so the best is flattered "
         "by being the best of several.",
         pd.DataFrame(records),
-        ["Method", "Standing", *_cells(decision, decision.outcome)],
+        ["Method", "Standing", *_cells(decision, decision.outcome), "AUC", "Average precision"],
         rows,
         text_columns=2,
     )
@@ -79,6 +84,23 @@ def periods_table(decision: Decision) -> ReportTable | None:
         pd.DataFrame(records),
         list(cells),
         [*rows[:-1], [*map(Bold, rows[-1])]],
+    )
+
+
+def segments_table(decision: Decision) -> ReportTable | None:
+    records = list(map(segment_record, decision.segments))
+    if not records:
+        return None
+    cells, data = list(map(segment_cells, records)), pd.DataFrame(records)
+    for name, ends in pd.DataFrame(list(data.pop("intervals"))).items():
+        data[[f"{name}_lower", f"{name}_upper"]] = list(ends)
+    return ReportTable(
+        f"{decision.results.labels[decision.winner]} by {tidy(decision.facts['by'])}",
+        "If the probabilities hold in a segment, the predicted share of positives is near the "
+        f"observed one. {_INTERVALS}",
+        data,
+        [heading.capitalize() for heading in cells[0]],
+        [list(row.values()) for row in cells],
     )
 
 
