@@ -17,7 +17,9 @@ from ccsvm.paths import project_root
 ROOT = project_root()
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
 PAGES = [page for page in PAGES if not page.parent.name.startswith(".")]
-TUTORIAL, LENDING = ROOT / "docs/tutorial.md", ROOT / "docs/lending.md"
+TUTORIAL, LENDING, MATRICES = (
+    ROOT / f"docs/{n}.md" for n in ("tutorial", "lending", "cost-matrices")
+)
 
 
 def blocks(page, language):
@@ -41,7 +43,9 @@ def shell(claims, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if blocks(p, "python") and p not in (TUTORIAL, LENDING)], ids=name
+    "page",
+    [p for p in PAGES if blocks(p, "python") and p not in (TUTORIAL, LENDING, MATRICES)],
+    ids=name,
 )
 def test_python_examples(page):
     mpl.use("agg")
@@ -82,6 +86,16 @@ def test_a_lending_table_goes_to_reasons_segments_and_a_budget(shell, tmp_path, 
     before = Path("loans.ccsvm").read_bytes()
     shell(again)
     assert Path("loans.ccsvm").read_bytes() == before
+
+
+def test_the_examples_of_cost_matrices(shell, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(MATRICES, "python")), names := {})
+    shell("\n".join(blocks(MATRICES, "sh")))
+    assert set(names["model"].predict(names["X"])) == set(names["costs"])
+    assert set(pd.read_csv("actions.csv").prediction) == {"approve", "review", "decline"}
+    page = Path("results/report.html").read_text("utf-8")
+    assert "for choosing &#39;review&#39; for every row" in page and page.count("<img") == 3
 
 
 def test_commands_on_a_table(shell, tmp_path):

@@ -47,6 +47,8 @@ properties:
         time: {description: A column of dates or numbers; folds then test later rows., type: string}
         weight: {description: A column of how many cases each row stands for., type: string}
         by: {description: A column for whose segments the report gives figures., type: string}
+        costs: {description: A file with a row per label and a column per action., type: string}
+        typed_costs: {description: That file as `ccsvm run` was given it., type: string}
         test: {description: A file to test on in place of folds., type: string, minLength: 1}
         drop: {description: Columns that are no features., $ref: "#/$defs/columns"}
         numeric: {description: Columns to read as numbers., $ref: "#/$defs/columns"}
@@ -64,6 +66,7 @@ properties:
         time: [path]
         weight: [path]
         by: [path]
+        costs: [path]
         test: [path]
         drop: [path]
         numeric: [path]

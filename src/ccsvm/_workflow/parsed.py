@@ -30,7 +30,8 @@ class Summary(NamedTuple):
 def _content_settings(entry: Entry) -> dict[str, Any]:
     """All that decides the parsed rows. Files count by content, since a copy may keep its date."""
     return {
-        "options": asdict(entry.options),
+        "options": asdict(entry.options)
+        | {"costs": entry.options.costs and file_checksum(entry.options.costs)},
         "checksums": [list(map(file_checksum, files)) for files in (entry.files, entry.tests)],
         "code": [source_hash("benchmark/own_files.py"), library_versions()],
     }

@@ -131,7 +131,7 @@ class Study:
         return {
             "layout": asdict(entry.source.layout),
             "task": {**asdict(entry.task), "title": dataset},
-            "costs": entry.options.costs,
+            "costs": entry.options.amounts,
             "checksums": [list(file.checksums.values()) for file in entry.source.files],
             "code": _code("loading"),
         }
@@ -208,7 +208,7 @@ class Study:
             **{key: getattr(entry.source, key, "") for key in ("credit", "licence", "doi")},
             **{"own": bool(entry.files), "repeats": repeats, "folds": folds},
             "validation": entry.validation,
-            "goal": entry.goal.sentence(entry.options.costs),
+            "goal": entry.goal.sentence(entry.options.amounts, bool(entry.options.costs)),
             **{
                 name: math.nan if share is None else share
                 for name, share in vars(entry.goal).items()
@@ -278,12 +278,17 @@ def _without_folders(entry: Any) -> Any:
     """Results get shared, so they name a user's file but not where it was."""
     if isinstance(entry, str):
         return entry
-    entry = {key: value for key, value in entry.items() if key != "typed_path"}
-    return entry | {key: Path(entry[key]).name for key in ("path", "test") if key in entry}
+    entry = {key: value for key, value in entry.items() if not key.startswith("typed_")}
+    return entry | {key: Path(entry[key]).name for key in ("path", "test", "costs") if key in entry}
 
 
 def _fit_arguments(entry: Entry) -> list[str]:
     """What follows `ccsvm fit` to read this data set, and give it its goal."""
     if not entry.files:
         return []
-    return [entry.typed_path, *option_words(vars(entry.options) | vars(entry.goal) | {"by": None})]
+    return [
+        entry.typed_path,
+        *option_words(
+            vars(entry.options) | vars(entry.goal) | {"by": None, "costs": entry.typed_costs}
+        ),
+    ]

@@ -27,6 +27,7 @@ from ccsvm.data.dataset import Dataset
 from ccsvm.decision.goal import Goal
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
+from ccsvm.model.parts.actions import CostMatrix, matrix_json
 
 MANIFEST_FORMAT = 3
 KEYS = ["dataset", "method", "repeat", "fold"]
@@ -47,14 +48,15 @@ def aggregate_results(
     fits = pa.concat_tables(map(_named_fits, trained)).combine_chunks()
     described = {about["dataset"]: about for about in settings["datasets"]}
     _require_every_fold(fits, described)
-    cases, measured, files = {}, {}, {}
+    cases, measured, files, matrices = {}, {}, {}, {}
     for path in tasks:
         name, (data, about) = Path(path).stem, read_dataset(path)
         tested = _first_folds(fits, name)
         cases[name] = _cases(data, tested, described[name]["prevalence"])
         measured[name] = _measured(data, about, tested, cases[name], described[name])
-        files[name] = about["files"]
-    metrics = _metrics(fits, {n: cases[d["base"]] for n, d in described.items()}, settings)
+        files[name], matrices[name] = about["files"], data.matrix
+    bases = {name: (cases[d["base"]], matrices[d["base"]]) for name, d in described.items()}
+    metrics = _metrics(fits, bases, settings)
     datasets = [{**about, **measured[about["base"]]} for about in described.values()]
     named = ({"dataset": pa.repeat(n, len(c["row"])), **c} for n, c in cases.items())
     write_parquet(outputs["cases"], pa.concat_tables(map(pa.table, named)))
@@ -91,10 +93,15 @@ def _predictions(fits: pa.Table) -> pa.Table:
     return table
 
 
-def _metrics(fits: pa.Table, cases: dict[str, Arrays], settings: dict[str, Any]) -> bytes:
+def _metrics(
+    fits: pa.Table, bases: dict[str, tuple[Arrays, CostMatrix | None]], settings: dict[str, Any]
+) -> bytes:
     records, goals = [], {about["dataset"]: Goal.stored(about) for about in settings["datasets"]}
     for fit in fits.select([*KEYS, *TEST_ROW_FIELDS]).to_pandas().itertuples(index=False):
-        tested = {name: values[fit.row] for name, values in cases[fit.dataset].items()}
+        cases, matrix = bases[fit.dataset]
+        tested = {name: values[fit.row] for name, values in cases.items()}
+        if matrix:
+            tested["paid"] = matrix.cells[tested["label"], fit.action]
         measured = fold_metrics(fit, tested, settings["config"]["metrics"], goals[fit.dataset])
         records.append({key: getattr(fit, key) for key in KEYS} | measured)
     return pd.DataFrame(records).to_csv(index=False, lineterminator="\n").encode()
@@ -109,18 +116,22 @@ def _first_folds(fits: pa.Table, dataset: str) -> list[np.ndarray]:
 
 def _cases(data: Dataset, tested: list[np.ndarray], prevalence: float) -> Arrays:
     """What each row weighs and costs, and which rows are not independent."""
-    groups = copy_groups(data.features, data.y, data.groups, data.dates)
+    groups = copy_groups(data.features, data.labels, data.groups, data.dates)
     rows, weights = np.concatenate(tested), data.row_weights().copy()
     counted = replace(data, features=None).take(rows)
     weights[rows] = counted.row_weights(None if np.isnan(prevalence) else prevalence)
     segments = np.full(len(data), -1) if data.segments is None else data.segments.codes
     flagged, passed = data.costs.paid(data.y) if data.costs else np.full((2, len(data)), np.nan)
+    if data.matrix:  # both are the cost of the best single action
+        paid = data.matrix.cells[data.labels]
+        flagged = passed = paid[:, (weights[rows] @ paid[rows]).argmin()]
     return {
         "row": np.arange(len(data)),
         "group": np.arange(len(data)) if groups is None else groups.astype(np.int64),
         "weight": weights,
         "cost_flagged": flagged,
         "cost_passed": passed,
+        "label": data.labels.astype(np.int8),
         "segment": segments.astype(np.int8),
     }
 
@@ -154,6 +165,7 @@ def _measured(
         "cost_flag_none": np.average(cases["cost_passed"][rows], weights=cases["weight"][rows]),
         "duplicated_across_folds": int(is_split[rows].sum()) if data.times is None else 0,
         "columns": json.dumps(about.get("columns", [])),
+        "matrix": matrix_json(data.matrix),
         "by": about.get("by", ""),
         "segments": json.dumps([] if data.segments is None else data.segments.categories.tolist()),
         "features_used": list(data.features),

@@ -17,6 +17,7 @@ from ccsvm.costs import Costs
 from ccsvm.data.dataset import Dataset
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
+from ccsvm.model.parts.actions import matrix_json, matrix_of_json
 
 Arrays = dict[str, Any]
 
@@ -28,6 +29,7 @@ TEST_ROW_FIELDS = {
     "y_pred": _LABELS,
     "probability": _FLOATS,
     "flagged": _LABELS,
+    "action": _LABELS,
 }
 FIT_SCHEMA = pa.schema(
     {
@@ -134,11 +136,16 @@ def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
             "categories": categories,
             "kinds": data.kinds,
             "segments": segments,
+            "matrix": matrix_json(data.matrix),
             "about": about,
         }
     )
     rows = {"features": features, "y": data.y, "groups": data.groups, "times": data.times}
-    rows |= {"weights": data.weights, "segments": segments and data.segments.codes}
+    rows |= {
+        "weights": data.weights,
+        "classes": data.classes,
+        "segments": segments and data.segments.codes,
+    }
     costs = vars(data.costs) if data.costs else {}
     write_arrays(path, {"rows": rows, "costs": costs, "text": {"json": text.encode()}})
 
@@ -153,4 +160,6 @@ def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:
         if text["segments"]:
             rows["segments"] = pd.Categorical.from_codes(rows["segments"], text["segments"])
         costs = Costs.of(parts.get("costs", {}))
-        return Dataset(frame, **rows, costs=costs, kinds=text["kinds"]), text["about"]
+        return Dataset(
+            frame, **rows, costs=costs, kinds=text["kinds"], matrix=matrix_of_json(text["matrix"])
+        ), text["about"]

@@ -24,7 +24,7 @@ class Entry:
 
     A catalogued set has `source` and `task`. A user's has `files` to train on: one, or one for
     each of its `tests`. Entries of one `family` count once in tests across data sets.
-    `typed_path` leads to the first file from where the run was started.
+    `typed_path` and `typed_costs` lead to the first file and the matrix from where the run began.
     """
 
     id: str
@@ -38,6 +38,7 @@ class Entry:
     files: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
     typed_path: str = ""
+    typed_costs: str | None = None
     notes: tuple[str, ...] = ()
     noise: str = "none"
     noise_rate: float = 0.0
@@ -67,7 +68,9 @@ def list_entries(config: Mapping[str, Any]) -> dict[str, Entry]:
 
 
 def _options(keys: Mapping[str, Any]) -> TableOptions:
-    check_costs((options := table_options(keys)).costs)
+    check_costs((options := table_options(keys)).amounts)
+    if options.costs:
+        Goal.within(keys).check_with_matrix(bool(options.amounts))
     return options
 
 
@@ -98,6 +101,9 @@ def _catalogued(keys: dict[str, Any], by_task: dict[str, Source]) -> Entry:
 
 def _own(keys: dict[str, Any]) -> Iterator[Entry]:
     found = _data_files(Path(keys["path"]).expanduser())
+    matrix = (
+        str(_existing(Path(keys["costs"]).expanduser()).absolute()) if "costs" in keys else None
+    )
     for name, (files, tests) in found.items():
         title = keys.get("name", name)
         if "name" in keys and len(found) > 1:
@@ -110,11 +116,12 @@ def _own(keys: dict[str, Any]) -> Iterator[Entry]:
             base=safe,
             title=title,
             family=keys.get("family", safe),
-            options=_options(keys),
+            options=_options(keys | {"costs": matrix}),
             goal=Goal.within(keys),
             files=tuple(str(Path(file).absolute()) for file in files),
             tests=tuple(str(Path(file).absolute()) for file in tests),
             typed_path=_as_typed(files[0], keys),
+            typed_costs=keys.get("typed_costs", matrix and os.path.relpath(matrix)),
             notes=tuple(keys.get("notes", ())),
         )
 

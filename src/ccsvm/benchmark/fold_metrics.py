@@ -22,6 +22,8 @@ def fold_metrics(
 
     def cost(decisions: np.ndarray | bool) -> float:
         paid = np.where(decisions, cases["cost_flagged"], cases["cost_passed"])
+        if "paid" in cases and np.ndim(decisions):  # under a matrix, what the actions cost
+            paid = cases["paid"]
         return float(np.average(paid, weights=weights))
 
     shares = goal.trivial_shares(np.average(fit.y_true, weights=weights))

@@ -24,7 +24,7 @@ def split_task(task: str, split: str, settings: dict[str, Any]) -> None:
         train, test = folds[fold]
         seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
         parts[str(fold)] = {
-            "train": _sample(train, data.y[train], settings["most_rows"], seed),
+            "train": _sample(train, data.labels[train], settings["most_rows"], seed),
             "test": _sample(test, data.y[test], settings["most_test_rows"], seed),
         }
     write_arrays(split, parts)
@@ -35,7 +35,7 @@ def _sample(rows: np.ndarray, y: np.ndarray, count: int | None, seed: int) -> np
     if count is None or len(rows) <= count:
         return rows
     random, kept = np.random.default_rng(seed), []
-    for members in (rows[y == 0], rows[y == 1]):
+    for members in (rows[y == label] for label in range(y.max() + 1)):
         wanted = max(round(count * len(members) / len(rows)), _FEWEST_SAMPLED)
         kept.append(random.permutation(members)[:wanted])
     return np.sort(np.concatenate(kept))
@@ -48,14 +48,17 @@ def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) 
         return [(np.arange(*train), np.arange(*test)) for train, test in about["ready_folds"]]
     groups, unit = data.groups, "rows" if data.groups is None else "groups"
     if settings["copies_together"]:
-        groups = copy_groups(data.features, data.y, groups, data.dates)
+        groups = copy_groups(data.features, data.labels, groups, data.dates)
         if groups is not data.groups:
             unit += " apart from copies"
-    for label, which in ((1, f"positive class ({about['positive_label']})"), (0, "negative class")):
-        if (units := class_units(data.y == label, groups)) < count:
+    classes = ["negative class", f"positive class ({about['positive_label']})"]
+    if data.matrix:
+        classes = [f"class {label!r}" for label in data.matrix.labels]
+    for label, which in reversed(list(enumerate(classes))):
+        if (units := class_units(data.labels == label, groups)) < count:
             raise InputError(f"{name}: the {which} has {units} {unit}, too few for {count} folds")
     seed = derive_seed(settings["seed"], name, settings["repeat"])
-    folds = draw_folds(count, data.y, groups, data.times, seed)
+    folds = draw_folds(count, data.labels, groups, data.times, seed)
     if len(folds) < count or not all(has_both_classes(data.y[test]) for _, test in folds):
         cause = "groups" if data.times is None else "times"
         advice = "" if data.times is None else ", as each needs both before it too, in other groups"

@@ -61,7 +61,7 @@ def train_fold(
         "seconds": seconds,
         "n_train": len(train),
         "class_ratio": np.sum(train.y == 0) / np.sum(train.y == 1),
-        "threshold": np.nan if row_costs else decider.decision_.rule.threshold,
+        "threshold": np.nan if row_costs or test.matrix else decider.decision_.rule.threshold,
         "goal_met": not decider.choice_.unmet,
         "notes": decider.choice_.remarks(),
         **_cost_space_thresholds(decider),
@@ -98,15 +98,16 @@ def _method_records(attributes: dict[str, Any], warned: bool) -> dict[str, Any]:
 def _test_results(
     decider: Decider, test: Dataset, row_costs: Costs | None, own_cut: bool
 ) -> dict[str, Any]:
-    score, probability, flagged = decider.decision_(test.features, row_costs)
+    score, probability, flagged, _, action = decider.decision_(test.features, row_costs)
     predicted = flagged
     if own_cut and decider.fitted_.own_cut:
         predicted = decider.fitted_.own_cut(decider.codes_(test.features), score)
     return {
-        "constant": bool(predicted.min() == predicted.max()),
+        "constant": not np.ptp(action if test.matrix else predicted.astype(np.int8)),
         "y_true": test.y,
         "score": score,
         "y_pred": predicted.astype(np.int8),
         "probability": probability,
         "flagged": flagged.astype(np.int8),
+        "action": action.astype(np.int8),
     }

@@ -52,8 +52,9 @@ def file_settings(file: Path, settings: Settings, config: Config) -> Settings:
 
 def checked_options(settings: Settings) -> TableOptions:
     with spelled_as_options():
-        Goal.within(settings)
-        check_costs((options := table_options(settings)).costs)
+        check_costs((options := table_options(settings)).amounts)
+        if (goal := Goal.within(settings)) and options.costs:
+            goal.check_with_matrix(bool(options.amounts))
     return options
 
 
@@ -63,7 +64,9 @@ def spelled_as_options() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        spelled = re.sub(r"\b(cost_\w+|prevalence)\b", lambda key: flag(key[0]), str(error))
+        spelled = re.sub(
+            r"\b(cost_\w+|prevalence|max_flagged|min_\w+)\b", lambda key: flag(key[0]), str(error)
+        )
         raise InputError(spelled) from None
 
 
@@ -98,9 +101,12 @@ def _files_config(files: list[Path], settings: Settings, base: Config, folder: P
         entry = {"name": title} if file.is_file() else {}
         entry |= file_settings(file, settings, base) | {"path": str(file)}
         checked_options(entry)
+        if "costs" in entry:
+            entry["typed_costs"] = os.path.relpath(entry["costs"])
         entry["typed_path"] = os.path.relpath(file)
         entries.append(
-            entry | {k: str(Path(entry[k]).absolute()) for k in ("path", "test") if k in entry}
+            entry
+            | {k: str(Path(entry[k]).absolute()) for k in ("path", "test", "costs") if k in entry}
         )
     config = base | {"datasets": entries}
     study, read = plan_study(config), {}

@@ -83,9 +83,9 @@ def introduce(title: str, task: "Task", advice: Sequence[str] = ()) -> None:
 
     title = "standard input" if title == "-" else title
     rows, features = task.data.features.shape
-    say(
-        f"{title}: {counted(rows, 'row')}, {int(task.data.y.sum()):,} of them positive "
-        f"({task.labels.positive}); {counted(features, 'column')} to learn from"
-    )
+    classes = f", {int(task.data.y.sum()):,} of them positive ({task.labels.positive})"
+    if task.labels.matrix:
+        classes = f" of {len(task.labels.matrix.labels)} classes"
+    say(f"{title}: {counted(rows, 'row')}{classes}; {counted(features, 'column')} to learn from")
     for note in [*task.notes, *task.column_notes(), *advice]:
         say(f"  {note}")

@@ -28,8 +28,22 @@ def evaluate_file(models: list[Path], file: Path, settings: Settings, as_json: b
         print(*lines, *figures["verdicts"], sep="\n")
 
 
-def _lines(file: Path, models: list[Path], figures: Figures) -> list[str]:
+def _counts(file: Path, figures: Figures) -> list[str]:
+    if "counts" in figures:
+        rows = (
+            [label, *row] for label, row in zip(figures["labels"], figures["counts"], strict=True)
+        )
+        table = tabulate(rows, ["", *figures["actions"]], disable_numparse=[0])
+        return [f"{file} has {figures['rows']:,} rows, here by label and action.", "", table]
     tp, fp, fn = figures["tp"], figures["fp"], figures["fn"]
+    return [
+        f"{file} has {figures['rows']:,} rows, of which {tp + fn:,} are {figures['positive']!r}.",
+        f"The model flags {tp + fp:,}: it catches {tp:,}, misses {fn:,} "
+        f"and raises {fp:,} false alarms.",
+    ]
+
+
+def _lines(file: Path, models: list[Path], figures: Figures) -> list[str]:
     columns = {"on this file": figures, "promised in training": figures["promised"]}
     if "against" in figures:
         columns = {f"first: {models[0]}": figures, f"other: {models[1]}": figures["against"]}
@@ -38,22 +52,16 @@ def _lines(file: Path, models: list[Path], figures: Figures) -> list[str]:
         [label, *(measure_text(column, name) for column in columns.values())]
         for name, label in (MEASURES | RANKING).items()
         if not np.isnan(figures[name])
+        and not (name in RANKING and len(figures.get("labels", ())) > 2)
     ]
-    lines = [
-        f"{file} has {figures['rows']:,} rows, of which {tp + fn:,} are {figures['positive']!r}.",
-        f"The model flags {tp + fp:,}: it catches {tp:,}, misses {fn:,} "
-        f"and raises {fp:,} false alarms.",
-        "",
-        tabulate(rows, ["", *columns], disable_numparse=True),
-        "",
-    ]
+    lines = [*_counts(file, figures), "", tabulate(rows, ["", *columns], disable_numparse=True), ""]
     if "segments" in figures:
         cells = map(segment_cells, figures["segments"])
         lines += [tabulate(cells, "keys", disable_numparse=True), ""]
     lines.append("Brackets hold 95% intervals.")
     if not np.isnan(figures["cost_per_row"]):
         lines[-1] += (
-            f" Savings are over {trivial_rule(figures['baseline_share'])}, "
+            f" Savings are over {trivial_rule(figures)}, "
             f"which costs {figures['baseline']:,.4g} per row."
         )
     return lines

@@ -28,7 +28,9 @@ def inspect_file(file: Path, options: TableOptions, as_json: bool) -> None:
 def _description(table: Table, options: TableOptions) -> dict[str, Any]:
     notes = list(table.notes)
     labels: dict[str, Any] = dict.fromkeys(["positives", "positive", "negative", "leaks"])
-    needs_labels = options.positive or options.group or options.time or options.costs
+    needs_labels = (
+        options.positive or options.group or options.time or options.amounts or options.costs
+    )
     if not (table.target or options.target or needs_labels):
         found = read_features(table, column_roles(table, options, None))
         features = pd.DataFrame({name: each.values for name, each in found.items() if each.feature})

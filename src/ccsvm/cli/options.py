@@ -36,6 +36,7 @@ def _share(text: str) -> float:
 
 _COST = {"metavar": "X|COL", "type": _cost}
 _SHARE = {"metavar": "SHARE", "type": _share}
+_FILE = {"metavar": "FILE"}
 _COLUMN, _COLUMNS = {"metavar": "COL"}, {"metavar": "COL", "multiple": True}
 _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "target": (_COLUMN, "The column of labels. ARFF, KEEL and LIBSVM files name their own."),
@@ -44,6 +45,7 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "cost_fp": (_COST, "The cost of a false alarm. Without costs or limits, the goal is G-mean."),
     "cost_tp": (_COST, "The cost of a caught positive; a gain is negative. [default: 0]"),
     "cost_tn": (_COST, "The cost of a negative that is passed. [default: 0]"),
+    "costs": (_FILE, "A matrix of costs, with a row per true label and a column per action."),
     "max_flagged": (_SHARE, "Flag at most this share of the rows."),
     "min_recall": (_SHARE, "Catch at least this share of the positives."),
     "min_precision": (_SHARE, "Be right on at least this share of the flagged rows."),
@@ -52,7 +54,7 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "time": (_COLUMN, "Train on the past and test on the future. `row` is the file's order."),
     "weight": (_COLUMN, "How many cases each row stands for, in training and in every figure."),
     "by": (_COLUMN, "Also give the figures for each value of this column, or band of its numbers."),
-    "test": ({"metavar": "FILE"}, "Judge on this file, in place of cross-validation."),
+    "test": (_FILE, "Judge on this file, in place of cross-validation."),
     "drop": (_COLUMNS, "Leave this column out of the features; repeatable."),
     "numeric": (_COLUMNS, "Read this column as numbers; repeatable."),
     "categorical": (_COLUMNS, "Read this column as categories; repeatable."),
@@ -62,7 +64,7 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "encoding": ({"metavar": "NAME"}, "The encoding of a text file. [default: utf-8]"),
 }
 EVERY_OPTION = tuple(_OPTIONS)
-GOAL_OPTIONS = tuple(name for name, (kind, _) in _OPTIONS.items() if kind in (_COST, _SHARE))
+GOAL_OPTIONS = ("costs", *(n for n, (kind, _) in _OPTIONS.items() if kind in (_COST, _SHARE)))
 TRAINING_OPTIONS = tuple(name for name in _OPTIONS if name not in ("test", "by"))
 
 

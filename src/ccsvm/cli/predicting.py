@@ -30,10 +30,20 @@ def predict_file(
     if output is not None:
         check_writable(output, model_path, file)
     numbered = (f"{kind}_{n + 1}" for n in range(reasons) for kind in ("reason", "effect"))
-    header = ["row", "score", "prediction", *numbered]
+    model = load(model_path)
+    labels, actions = [], [model.negative, model.positive]
+    if model.matrix:
+        labels, actions = model.matrix.labels, list(map(str, model.matrix.actions))
+    scored = ["score"] if len(labels) <= 2 else []
+    header = [
+        "row",
+        *scored,
+        "prediction",
+        *(f"probability_{label}" for label in labels),
+        *numbered,
+    ]
     for name in set(keep) & set(header):
         raise InputError(f"--keep {name} would repeat a column of the output; rename it in {file}")
-    model = load(model_path)
     applied = Application(model)
     with _destination(output) as stream:
         for chunk in chunks_for(applied, file, encoding):
@@ -48,8 +58,9 @@ def predict_file(
             # Arrow's CSV writer would quote every label, and Python's is five times slower.
             lines = pc.binary_join_element_wise(
                 pa.array(done + np.arange(len(chunk))).cast(pa.string()),
-                pa.array(decided.probability).cast(pa.string()),
-                _cells([model.negative, model.positive]).take(decided.flagged.astype(np.int8)),
+                *(pa.array(decided.probability).cast(pa.string()) for _ in scored),
+                _cells(actions).take(decided.action),
+                *(pa.array(p).cast(pa.string()) for p in decided.probabilities.T[: len(labels)]),
                 *(_cells(texts.to_pylist()).take(i) for texts, i in map(distinct_texts, further)),
                 ",",
             )

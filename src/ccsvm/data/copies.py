@@ -34,8 +34,8 @@ def _originals(X: Any, y: np.ndarray) -> np.ndarray:
     _, first, kinds, counts = np.unique(
         row_hashes(X), return_index=True, return_inverse=True, return_counts=True
     )
-    positives = np.bincount(kinds, np.asarray(y) > 0)
-    copied = (counts > 1) & (counts**2 <= size) & ((positives == 0) | (positives == counts))
+    y = np.asarray(y)
+    copied = (counts > 1) & (counts**2 <= size) & (np.bincount(kinds, y != y[first][kinds]) == 0)
     if copied.any():
         copied[copied] = _expected_by_chance(_columns(X), first[copied], size) < 1
     return np.where(copied[kinds], first[kinds], np.arange(size))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ccsvm.costs import Costs
 from ccsvm.errors import InputError
+from ccsvm.model.parts.actions import CostMatrix
 
 DATE, TIME, TEXT = "date", "time", "text"
 
@@ -19,6 +20,7 @@ class Dataset:
     groups: a code per row; rows that share one stay in one fold.
     times: a number per row that rises with time.
     weights: how many cases each row stands for.
+    matrix: the costs of any actions; `classes` then has each row's place among its labels.
     segments: the name of each row's segment, for reports.
     categorical: the columns of a matrix that hold the codes of categories.
     kinds: the columns of a frame that are a DATE, in seconds; the TIME, a date that orders the
@@ -31,6 +33,8 @@ class Dataset:
     times: np.ndarray | None = None
     costs: Costs | None = None
     weights: np.ndarray | None = None
+    matrix: CostMatrix | None = None
+    classes: np.ndarray | None = None
     segments: Any = None
     categorical: tuple[int, ...] = ()
     kinds: dict[str, str] = field(default_factory=dict)
@@ -42,9 +46,14 @@ class Dataset:
         def taken(values: Any) -> Any:
             return None if values is None else getattr(values, "iloc", values)[rows]
 
-        names = ("features", "y", "groups", "times", "weights", "segments")
+        names = ("features", "y", "groups", "times", "weights", "classes", "segments")
         per_row = {name: taken(getattr(self, name)) for name in names}
         return replace(self, **per_row, costs=self.costs and self.costs.take(rows))
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each row's class, among however many there are."""
+        return self.y if self.classes is None else self.classes
 
     @property
     def dates(self) -> list[str]:
@@ -84,11 +93,11 @@ def joined(parts: list[Dataset]) -> Dataset:
     """The parts' labels, costs, weights and arrays of features, one after another."""
 
     def whole(values: list[Any]) -> Any:
-        return np.concatenate(values) if np.ndim(values[0]) else values[0]
+        return np.concatenate(values) if isinstance(values[0], np.ndarray) else values[0]
 
     cells = vars(parts[0].costs) if parts[0].costs else ()
     costs = Costs.of({name: whole([getattr(part.costs, name) for part in parts]) for name in cells})
-    names = ("features", "y", "weights")
+    names = ("features", "y", "weights", "classes", "matrix")
     return Dataset(
         **{name: whole([getattr(p, name) for p in parts]) for name in names}, costs=costs
     )

@@ -20,6 +20,7 @@ from ccsvm.model.parts.part import Part
 _CYCLE_DAYS = {"hour": 1, "weekday": 7, "day": 30, "month": 350}
 _BINS = (3, 12)
 _CHANCE = 0.002  # that a useless feature is kept
+_FOLLOWS_TIME = 0.3  # a correlation
 _REPEATED_SHARE = 0.25  # of the rows, for their texts to be categories too
 
 
@@ -51,13 +52,21 @@ def _of_dates(data: Dataset) -> Iterator[_Feature]:
     """New rows will lie beyond the training rows in time, so they count as the last of those."""
     for name in data.dates:
         first, last = data.features[name].min() / DAY, data.features[name].max() / DAY
-        if data.kinds[name] != TIME:
+        if not _follows_time(data, name):
             yield _feature(data, [name], Elapsed(first, last))
         for unit, cycle in _CYCLE_DAYS.items():
             if last - first >= 2 * cycle:
                 yield _feature(data, [name], Calendar(unit))
     for pair in combinations(data.dates[:MOST_PAIRED_DATES], 2):
         yield _feature(data, list(pair), Elapsed(-np.inf, np.inf))
+
+
+def _follows_time(data: Dataset, name: str) -> bool:
+    """Such a date's position would stand in for that of the time."""
+    if TIME not in data.kinds.values() or data.kinds[name] == TIME:
+        return data.kinds[name] == TIME
+    dates = data.features[name].rank()
+    return bool(abs(dates.corr(pd.Series(data.times, dates.index))) > _FOLLOWS_TIME)
 
 
 def _feature(data: Dataset, sources: list[str], part: Part) -> _Feature:

@@ -9,8 +9,6 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold, check_cv
 from sklearn.utils import check_random_state, check_scalar
 
-from ccsvm.classes import has_both_classes, minority_label
-
 # The numbers of the training rows and of the test rows.
 Split = tuple[np.ndarray, np.ndarray]
 Seed = int | np.random.RandomState | None
@@ -26,16 +24,16 @@ def draw_folds(
     times: np.ndarray | None = None,
     random_state: Seed = 0,
 ) -> list[Split]:
-    """Up to `count` folds that train on both classes; none if the rows allow no validation.
+    """Up to `count` folds that train on every class of `y`; none if the rows allow no validation.
 
     The folds are shuffled and stratified or, given `times`, each tests a later period than it
     trains on. No group is on both sides of a fold.
     """
     check_scalar(count, "cv", Integral, min_val=2)
-    y = np.asarray(y, dtype=bool)
+    y = np.asarray(y, dtype=np.intp)
     if times is not None:
         return _trainable(_periods(count, times, groups, check_random_state(random_state)), y)
-    count = min(count, class_units(y, groups), class_units(~y, groups))
+    count = min(count, *(class_units(y == label, groups) for label in range(max(2, y.max() + 1))))
     if count < 2:
         return []
     if groups is None:
@@ -50,7 +48,7 @@ def enough_folds(folds: list[Split], y: np.ndarray) -> list[Split]:
     for count in range(1, len(folds)):
         labels = y[held_out_rows(folds[-count:])]
         wanted = _ENOUGH_RARE_ROWS / (5 if len(labels) >= _ENOUGH_ROWS else 1)
-        if np.bincount(labels, minlength=2).min() >= wanted:
+        if np.bincount(labels, minlength=y.max() + 1).min() >= wanted:
             return folds[-count:]
     return folds
 
@@ -90,7 +88,7 @@ def _deal_groups(
     StratifiedGroupKFold does much the same, but takes minutes on a million groups.
     """
     codes = np.unique(groups, return_inverse=True)[1]
-    rare = y == minority_label(y)
+    rare = y != np.bincount(y).argmax()
     sizes = np.column_stack([np.bincount(codes, side) for side in (~rare, rare)])
     order = np.lexsort([random.permutation(len(sizes)), -sizes[:, 0], -sizes[:, 1]])
     common_load, rare_load, places = [0.0] * count, [0.0] * count, []
@@ -132,5 +130,8 @@ def _period_starts(count: int, times: np.ndarray) -> np.ndarray:
 
 
 def _trainable(folds: Iterable[Any], y: np.ndarray) -> list[Split]:
-    kept = [(train, test) for train, test in folds if has_both_classes(y[train]) and len(test)]
-    return kept if kept and has_both_classes(y[held_out_rows(kept)]) else []
+    def is_whole(rows: np.ndarray) -> bool:
+        return bool(np.bincount(y[rows], minlength=max(2, y.max() + 1)).all())
+
+    kept = [(train, test) for train, test in folds if is_whole(train) and len(test)]
+    return kept if kept and is_whole(held_out_rows(kept)) else []

@@ -1,13 +1,15 @@
 """The column of labels, and which of them is positive."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ccsvm.data.columns import Column, describe_levels
+from ccsvm.data.matrices import aligned
 from ccsvm.data.table import Table, suggest
 from ccsvm.data.text import Levels, counted, fold, listing, read_levels
+from ccsvm.model.parts.actions import CostMatrix
 
 _USUALLY_POSITIVE = {"1", "yes", "y", "true", "t", "positive", "pos"}
 _NEAR_EVEN = 0.4  # a class with more than this share of the rows is not clearly the rarer
@@ -25,19 +27,27 @@ class Labels:
     negative: str
     negatives: list[str]
     column: Column | None = None
+    matrix: CostMatrix | None = None
+    classes: np.ndarray | None = None
 
     @property
     def target(self) -> str | None:
         return self.column.name if self.column else None
 
 
-def read_labels(table: Table, target: str | None, positive: object = None) -> Labels:
+def read_labels(
+    table: Table, target: str | None, positive: object = None, matrix: CostMatrix | None = None
+) -> Labels:
     name = _target_column(table, target)
     levels = complete_levels(table, name, "label")
     if len(levels.keys) == 1:
         raise table.error(
             f"column {name!r} has only one class, {listing(levels.labels)}; two are needed"
         )
+    if matrix:
+        asked = None if positive is None else _named_positive(table, name, levels, str(positive))
+        column = describe_levels(name, "target", levels)
+        return replace(matrix_labels(levels.codes, levels.labels, matrix, asked), column=column)
     if positive is None:
         code, reason = _default_positive(table, name, levels)
     else:
@@ -50,6 +60,32 @@ def read_labels(table: Table, target: str | None, positive: object = None) -> La
     negative = others[0] if len(others) == 1 else _all_but(label)
     y = (levels.codes == code).astype(np.int8)
     return Labels(y, label, negative, others, describe_levels(name, "target", levels, *notes))
+
+
+def matrix_labels(
+    classes: np.ndarray, labels: list[str], matrix: CostMatrix, positive: int | None
+) -> Labels:
+    """The matrix says what each class costs, so it matters little which one is positive."""
+    if positive is None:
+        usual = usual_positive(labels, counts := np.bincount(classes))
+        positive = usual[0] if usual else int(counts.argmin())
+    others = [label for code, label in enumerate(labels) if code != positive]
+    negative = others[0] if len(others) == 1 else _all_but(labels[positive])
+    y, matrix = (classes == positive).astype(np.int8), aligned(matrix, labels)
+    return Labels(
+        y, labels[positive], negative, others, None, replace(matrix, positive=positive), classes
+    )
+
+
+def read_classes(table: Table, target: str | None, matrix: CostMatrix | None) -> np.ndarray | None:
+    """Each row's place among the labels of a matrix, once `read_outcomes` has checked them."""
+    if matrix is None:
+        return None
+    levels, keys = (
+        read_levels(table.column(_target_column(table, target))),
+        [*map(fold, matrix.labels)],
+    )
+    return np.array([keys.index(key) for key in levels.keys])[levels.codes]
 
 
 def read_outcomes(
@@ -111,7 +147,7 @@ def _default_positive(table: Table, name: str, levels: Levels) -> tuple[int, str
         raise table.error(
             f"column {name!r} has {len(counts):,} classes ({listing(levels.labels)}), the rarest "
             f"being {table.quote(name, int((levels.codes == rarest).argmax()))}; "
-            "name the positive one with --positive"
+            "name the positive one with --positive, or give a matrix with --costs"
         )
     if (usual := usual_positive(levels.labels, counts)) is None:
         raise table.error(

@@ -44,6 +44,20 @@ def find_leaks(columns: dict[str, Any], y: np.ndarray, groups: np.ndarray | None
     return leaks
 
 
+def find_class_leaks(
+    columns: dict[str, Any], classes: np.ndarray, groups: np.ndarray | None
+) -> dict[str, str]:
+    """One class of many often stands apart by its values, so those must give every class away."""
+    count = int(classes.max()) + 1
+    found = [find_leaks(columns, classes == code, groups) for code in range(count == 2, count)]
+    return {
+        name: clue
+        for leaks in found
+        for name, clue in leaks.items()
+        if clue == "gaps" or all(name in each for each in found)
+    }
+
+
 def dating_leaks(
     dates: dict[str, np.ndarray], y: np.ndarray, groups: np.ndarray | None
 ) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The sizes past which a file is refused."""
 
 MAX_TRAINING_ROWS = 5_000_000
+MAX_CLASSES, MAX_ACTIONS = 20, 100
 MOST_PAIRED_DATES = 12
 MAX_COLUMNS = 20_000
 MAX_CELLS = 200_000_000

@@ -10,7 +10,7 @@ COLUMN_LISTS = ("drop", "numeric", "categorical", "date", "text", "allow")
 
 @dataclass(frozen=True)
 class TableOptions:
-    """Text names a column, except for `positive` and `encoding`. A cost can also be a number."""
+    """Text names a column, except for `positive`, `encoding` and the file `costs`."""
 
     target: str | None = None
     positive: str | None = None
@@ -22,6 +22,7 @@ class TableOptions:
     cost_fp: float | str | None = None
     cost_tp: float | str | None = None
     cost_tn: float | str | None = None
+    costs: str | None = None
     drop: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
@@ -31,7 +32,7 @@ class TableOptions:
     encoding: str | None = None
 
     @property
-    def costs(self) -> dict[str, float | str]:
+    def amounts(self) -> dict[str, float | str]:
         return {name: cost for name in COSTS if (cost := getattr(self, name)) is not None}
 
     @property

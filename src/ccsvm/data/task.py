@@ -23,9 +23,10 @@ from ccsvm.data.dataset import DATE, TEXT, TIME, Dataset
 from ccsvm.data.dates import Dates, read_times, time_dates
 from ccsvm.data.formats import libsvm, parquet, read_table
 from ccsvm.data.frames import FRAME
-from ccsvm.data.labels import Labels, complete_levels, read_labels, read_outcomes
-from ccsvm.data.leaks import CUT, dating_leaks, find_leaks
+from ccsvm.data.labels import Labels, complete_levels, read_classes, read_labels, read_outcomes
+from ccsvm.data.leaks import CUT, dating_leaks, find_class_leaks, find_leaks
 from ccsvm.data.limits import MAX_TRAINING_ROWS, MIN_CLASS_GROUPS, MIN_CLASS_ROWS
+from ccsvm.data.matrices import matrix_notes, read_matrix
 from ccsvm.data.options import TableOptions
 from ccsvm.data.schema import Schema, read_costs, read_weights
 from ccsvm.data.segments import read_segments
@@ -94,7 +95,8 @@ def build_task(
     groups: np.ndarray | None = None,
 ) -> Task:
     """`labels` and `groups` are for a table that has them beside it, as a data frame has."""
-    labels = labels or read_labels(table, options.target, options.positive)
+    matrix = read_matrix(options.costs) if options.costs else None
+    labels = labels or read_labels(table, options.target, options.positive, matrix)
     target = labels.target
     roles, times, dates = column_roles(table, options, target), None, None
     found = read_features(table, roles)
@@ -125,7 +127,7 @@ def build_task(
 
     cost_columns = {
         cost: table.require(name, f"the cost {name!r} is neither a number nor a column")
-        for cost, name in options.costs.items()
+        for cost, name in options.amounts.items()
         if isinstance(name, str)
     }
     if target in cost_columns.values():
@@ -138,23 +140,23 @@ def build_task(
             _check_cost(table, name, amounts[name], labels.y == _ERRORS[cost], name in allowed)
 
     # A cost decides on its row, so it can leak even when it is no feature.
-    leaks = find_leaks(
-        {n: v for n, v in features.items() if n not in kinds} | amounts, labels.y, groups
-    )
+    plain = {name: values for name, values in features.items() if name not in kinds} | amounts
+    leaks = find_class_leaks(plain, labels.y if labels.classes is None else labels.classes, groups)
     for name in leaks:
         note = _CUT_NOTE if leaks[name] == CUT else f"its {leaks[name]} give the label away"
         decided[name] = replace(decided[name], notes=(*decided[name].notes, note))
-    costs = options.costs | cost_columns
+    costs = options.amounts | cost_columns
     notations = {name: notation for name, (_, notation) in read.items()}
     is_sparse, from_text = table.format == libsvm.NAME, table.format not in (FRAME, parquet.NAME)
     frame = pd.DataFrame(features, copy=False)
     data = Dataset(frame, labels.y, groups, times, Costs.of(costs, amounts), kinds=kinds)
+    data = replace(data, matrix=labels.matrix, classes=labels.classes)
     return Task(
         _weighed_and_segmented(data, table, options),
         Schema(written, notations, sorted(set(read) - errors), is_sparse, from_text),
         labels,
         tuple(decided[name] for name in table.names),
-        tuple(table.notes),
+        (*table.notes, *(matrix_notes(labels.matrix) if labels.matrix else ())),
         {name: clue for name, clue in leaks.items() if name not in allowed and clue != CUT},
         costs,
         dates,
@@ -232,9 +234,15 @@ def obstacles(task: Task) -> list[str]:
 
 def scarcity(task: Task) -> Iterator[str]:
     """Why a class is too small to train on and to hold rows out of, if one is."""
-    for code, side in enumerate(("negative", "positive")):
-        members, groups = task.data.y == code, task.data.groups
-        name = f"the {side} class {listing([getattr(task.labels, side)])}"
+    labels, groups = task.labels, task.data.groups
+    names = [
+        f"negative class {listing([labels.negative])}",
+        f"positive class {listing([labels.positive])}",
+    ]
+    if labels.matrix:
+        names = [f"class {listing([label])}" for label in labels.matrix.labels]
+    for code, name in enumerate(f"the {name}" for name in names):
+        members = task.data.labels == code
         if (count := int(members.sum())) < MIN_CLASS_ROWS:
             yield f"{name} has {counted(count, 'row')}, too few; training needs {MIN_CLASS_ROWS}"
         elif groups is not None and (count := len(np.unique(groups[members]))) < MIN_CLASS_GROUPS:
@@ -279,6 +287,8 @@ def _with_test(task: Task, training: Table, table: Table, options: TableOptions)
         times = read_times(table, name, task.dates)
     costs = Costs.of(task.costs, parsed.costs)
     test = Dataset(parsed.features, y, groups, times, costs, kinds=task.data.kinds)
+    matrix = task.data.matrix
+    test = replace(test, matrix=matrix, classes=read_classes(table, options.target, matrix))
     return replace(
         task,
         test=_weighed_and_segmented(test, table, options),

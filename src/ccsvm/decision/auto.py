@@ -17,6 +17,8 @@ class AutoCostClassifier(TableClassifier):
         cost_fn, cost_fp: the cost of a missed positive and of a false alarm, each a number or the
             name of a column of X. Without costs or limits, the goal is the best G-mean.
         cost_tp, cost_tn: the cost of a catch and of a passed negative; a gain is negative.
+        costs: in place of those four, a frame with a row for each of up to 20 labels and a column
+            for each action. `predict` then gives the action of least expected cost.
         max_flagged, min_recall, min_precision: limits on the decisions, as shares.
         prevalence: the share of positives where the model will be used, if not that of y.
         drop, numeric, categorical, date, text: columns to leave out, or to read as that kind.

@@ -14,6 +14,7 @@ from scipy import sparse
 from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_scalar
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ccsvm.classes import minority_label
@@ -21,8 +22,9 @@ from ccsvm.costs import Amount, Costs
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.folds import Seed
 from ccsvm.data.frames import frame_table, is_frame
-from ccsvm.data.labels import Labels, usual_positive
+from ccsvm.data.labels import Labels, matrix_labels, usual_positive
 from ccsvm.data.limits import MAX_MAGNITUDE
+from ccsvm.data.matrices import read_matrix
 from ccsvm.data.notation import Notation
 from ccsvm.data.options import COLUMN_LISTS, COSTS, TableOptions, table_options
 from ccsvm.data.schema import Parsed, Schema, Unusable
@@ -54,6 +56,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     _: KW_ONLY
     cost_tp: float | str | None = None
     cost_tn: float | str | None = None
+    costs: pd.DataFrame | None = None
     max_flagged: float | None = None
     min_recall: float | None = None
     min_precision: float | None = None
@@ -77,18 +80,20 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def as_method(self, goal: Goal) -> Decider:
         """For a config's data set, which is read by now. Each parameter holds or is refused."""
         options, decider = table_options(vars(self)), self.decider()
+        if self.costs is not None:
+            raise InputError("costs belongs to a table, so set it on the data set")
         misplaced = [name for name in COLUMN_LISTS if name != "drop" and getattr(options, name)]
-        misplaced += [name for name, cost in options.costs.items() if isinstance(cost, str)]
+        misplaced += [name for name, cost in options.amounts.items() if isinstance(cost, str)]
         if misplaced or self.pos_label is not None:
             name = misplaced[0] if misplaced else "pos_label (as `positive`)"
             raise InputError(f"{name} says how to read a table, so set it on the data set")
-        check_costs(options.costs)
+        check_costs(options.amounts)
         shares = {name: share for name, share in vars(goal).items() if share is not None}
         for name, share in shares.items():
             if getattr(decider.goal, name) not in (None, share):
                 raise InputError(f"the method and the data set differ in {name}; set it once")
         goal = replace(decider.goal, **shares)
-        return replace(decider, goal=goal, costs=Costs.of(options.costs), drop=options.drop)
+        return replace(decider, goal=goal, costs=Costs.of(options.amounts), drop=options.drop)
 
     def fit(
         self,
@@ -103,7 +108,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         cost_tp: ArrayLike | None = None,
         cost_tn: ArrayLike | None = None,
     ) -> Self:
-        """Fit to rows X with two labels y.
+        """Fit to rows X with two labels y, or with those of `costs`.
 
         Inner folds keep the rows of a group together and, given `times`, test later rows than
         they train on. A cost given here has a number per row, and replaces the parameter.
@@ -131,7 +136,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         stored: dict[str, Any] = {name: task.costs.get(name, cost) for name, cost in costs.items()}
         self.model_ = replace(
             fitted_model(decider, replace(task, costs=stored), self.method, estimator=repr(self)),
-            labels=self.classes_[:: self._direction()].tolist(),
+            labels=self.classes_[:: self._order()].tolist(),
             target=name if isinstance(name := getattr(y, "name", None), str) and name else None,
         )
         self.__dict__.update(decider.fitted_.attributes)
@@ -139,7 +144,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def threshold_(self) -> float:
-        return self.model_.decision.rule.threshold
+        return np.nan if self.model_.matrix else self.model_.decision.rule.threshold
 
     @threshold_.setter
     def threshold_(self, value: float) -> None:
@@ -154,9 +159,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """The calibrated probability of each class, in the order of `classes_`."""
         parsed = self._parsed(X, costs=False)
-        probability = self.model_.watched(parsed, flags=False).probability
-        return np.column_stack([1 - probability, probability])[:, :: self._direction()]
+        return self.model_.watched(parsed, flags=False).probabilities[:, :: self._order()]
 
+    @available_if(lambda self: self.costs is None)
     def decision_function(self, X: Any, **costs: ArrayLike | None) -> np.ndarray:
         """The log-odds beyond the threshold, which rise with `classes_[1]`."""
         if unknown := costs.keys() - set(COSTS):
@@ -167,7 +172,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             (miss, alarm), least = row_costs.stakes, self.model_.decision.rule.least_gain
             threshold = (alarm + least) / np.maximum(miss + alarm, 1e-300)
         beyond = logit(decided.probability) - logit(np.clip(threshold, 1e-17, 1 - _NEAR_CERTAIN))
-        return beyond * self._direction()
+        return beyond * self._order()
 
     def predict(
         self,
@@ -179,8 +184,10 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         cost_tn: ArrayLike | None = None,
     ) -> np.ndarray:
         """The label of each row; with costs, the one that is expected to cost less."""
-        flagged = self._decided(X, (cost_fn, cost_fp, cost_tp, cost_tn))[0].flagged
-        return self.classes_[:: self._direction()][flagged.astype(np.intp)]
+        action = self._decided(X, (cost_fn, cost_fp, cost_tp, cost_tn))[0].action
+        if self.costs is not None:
+            return np.asarray(self.costs.columns)[action]
+        return self.classes_[:: self._order()][action]
 
     def scorer(self) -> Part:
         """The method's own score of an array's rows as plain data, rising with `pos_label_`."""
@@ -194,7 +201,16 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             )
         return self.model_
 
+    def _matrix_labels(self, y: np.ndarray) -> Labels:
+        self.classes_, classes = np.unique(y, return_inverse=True)
+        asked = None if self.pos_label is None else self.classes_.tolist().index(self.pos_label)
+        labels = matrix_labels(classes, [*map(str, self.classes_)], read_matrix(self.costs), asked)
+        self.pos_label_ = y[labels.y.argmax()]
+        return labels
+
     def _labels(self, y: np.ndarray, has_goal: bool) -> Labels:
+        if self.costs is not None:
+            return self._matrix_labels(y)
         self.classes_ = two_classes(y)
         second, texts = y == self.classes_[1], list(map(str, self.classes_))
         self.minority_class_ = self.pos_label_ = self.classes_[minority_label(second)]
@@ -208,7 +224,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             self.pos_label_ = self.classes_[usual[0]]
         elif has_goal:  # the G-mean is the same either way
             raise InputError(f"the classes {texts} are about equally frequent; give pos_label")
-        negative, positive = texts[:: self._direction()]
+        negative, positive = texts[:: self._order()]
         return Labels((y == self.pos_label_).astype(np.int8), positive, negative, [negative])
 
     def _cells(self, count: int, given: tuple[ArrayLike | None, ...]) -> dict[str, Amount | str]:
@@ -247,7 +263,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         for name in (name for name, value in options.items() if value):
             raise ValueError(f"{name}={options[name]!r} names no column of X, which is an array.")
         schema = Schema(dict.fromkeys(numbers, Notation()), from_text=False)
-        return Task(Dataset(numbers, labels.y), schema, labels)
+        data = Dataset(numbers, labels.y, matrix=labels.matrix, classes=labels.classes)
+        return Task(data, schema, labels)
 
     def _numbers(self, X: Any, reset: bool) -> pd.DataFrame:
         """An array is numbers as it stands."""
@@ -274,6 +291,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         own = {name: cost for name, cost in pairs if cost is not None}
         columns = {n: c for n, c in model.costs.items() if isinstance(c, str) and n not in own}
         parsed, costs = self._parsed(X, bool(columns)), None
+        if own and model.matrix:
+            Goal().check_with_matrix(has_costs=True)
         if own or columns:
             fixed = {name: cost for name, cost in self._trained_costs.items() if cost is not None}
             cells = self._cells(len(parsed.features), tuple(map((fixed | own).get, COSTS)))
@@ -287,12 +306,13 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         is_promised = not own and not any(map(np.ndim, model.costs.values()))
         return model.watched(parsed, costs, flags=is_promised), costs
 
-    def _direction(self) -> int:
-        return 1 if self.pos_label_ == self.classes_[1] else -1
+    def _order(self) -> int:
+        """-1 if the model's classes are those of `classes_` in reverse."""
+        return 1 if self.costs is not None or self.pos_label_ == self.classes_[1] else -1
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class = self.costs is not None
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 

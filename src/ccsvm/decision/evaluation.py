@@ -9,7 +9,7 @@ import pyarrow as pa
 from ccsvm.costs import Costs
 from ccsvm.data.dataset import Dataset, joined
 from ccsvm.data.frames import frame_table
-from ccsvm.data.labels import complete_levels, read_outcomes
+from ccsvm.data.labels import complete_levels, read_classes, read_outcomes
 from ccsvm.data.options import TableOptions, table_options
 from ccsvm.data.schema import read_costs, read_weights
 from ccsvm.data.segments import read_segments
@@ -37,8 +37,8 @@ def evaluate(
 ) -> Figures:
     """What `ccsvm evaluate --json` prints, for a frame that also holds the labels."""
     options = table_options({"by": by, "target": target, "group": group, "weight": weight} | costs)
-    check_costs(options.costs)
-    if unknown := costs.keys() - options.costs.keys():
+    check_costs(options.amounts)
+    if unknown := costs.keys() - options.amounts.keys():
         raise TypeError(f"unexpected argument {unknown.pop()!r}")
     models = [Application(as_model(each)) for each in (model, against) if each is not None]
     return evaluation(models, [frame_table(frame)], options)
@@ -54,8 +54,12 @@ def evaluation(
             raise InputError(
                 f"one model finds {model.positive!r}, and the other {rival.positive!r}"
             )
+        if (rival.matrix and rival.matrix.actions) != (model.matrix and model.matrix.actions):
+            raise InputError("the two models choose among different actions")
+    if model.matrix:
+        Goal().check_with_matrix(bool(options.amounts))
     data, goal = _decided(applied, chunks, options), replace(Goal(**model.goal), prevalence=None)
-    scores, flags = data.features[:, ::2].T, data.features[:, 1::2].T
+    scores, flags = data.features[:, ::2].T, data.features[:, 1::2].T.astype(np.intp)
     outcomes = [outcome_of(data, flagged, goal) for flagged in flags]
     found, *rivals = [
         figures_of(outcome) | ranking_figures(data.y, probability, data.row_weights())
@@ -63,7 +67,7 @@ def evaluation(
     ]
     promise = model.promise and dict(model.promise)
     # What training promised in other costs, or over another baseline, is no yardstick.
-    if promise and options.costs not in ({}, model.costs):
+    if promise and options.amounts not in ({}, model.costs):
         promise |= {"cost_per_row": np.nan, "savings": np.nan}
     if promise and goal.limits() and "baseline" not in promise:
         promise["savings"] = np.nan
@@ -84,6 +88,8 @@ def evaluation(
         found["against"] = rivals[0] | {"method": applied[1].model.method}
         found["difference"] = difference = _difference(*outcomes)
         verdicts.append(_comparison(difference, goal))
+    if model.matrix:
+        found |= {"labels": model.matrix.labels, "actions": model.matrix.actions}
     about = {"method": model.method, "positive": model.positive, "promised": promise}
     return found | about | {"verdicts": verdicts, "drift": applied[0].watch.drift()}
 
@@ -91,18 +97,21 @@ def evaluation(
 def _decided(
     applied: Sequence[Application], chunks: Iterable[Table], options: TableOptions
 ) -> Dataset:
-    """The rows, with each model's probability and flag as their features."""
+    """The rows, with each model's probability and action as their features."""
     model, parts, kept = applied[0].model, [], []
     for chunk in chunks:
         negatives = model.negatives or [model.negative]
         y = read_outcomes(chunk, options.target or model.target, model.positive, negatives)
-        parsed, decided = applied[0](chunk, costs=not options.costs)
+        parsed, decided = applied[0](chunk, costs=not options.amounts)
         decisions = [decided, *(rival(chunk)[1] for rival in applied[1:])]
-        columns = np.column_stack([column for each in decisions for column in each[1:]])
+        columns = np.column_stack(
+            [column for each in decisions for column in (each.probability, each.action)]
+        )
         costs = _given_costs(chunk, options) or Costs.of(model.costs, parsed.costs)
         weight = _column(chunk, options.weight, model.weight)
         weights = read_weights(chunk, weight) if weight else None
-        parts.append(Dataset(columns, y, costs=costs, weights=weights))
+        classes = read_classes(chunk, options.target or model.target, model.matrix)
+        parts.append(Dataset(columns, y, None, None, costs, weights, model.matrix, classes))
         group, by = _column(chunk, options.group, model.group), _column(chunk, options.by)
         kept.append(chunk.cells.select([*dict.fromkeys(filter(None, (group, by)))]))
         if group:
@@ -121,10 +130,10 @@ def _column(chunk: Table, asked: str | None, trained: str | None = None) -> str 
 def _given_costs(chunk: Table, options: TableOptions) -> Costs | None:
     columns = {
         cost: read_costs(chunk, chunk.require(cost), name in ("cost_tp", "cost_tn"))[0]
-        for name, cost in options.costs.items()
+        for name, cost in options.amounts.items()
         if isinstance(cost, str)
     }
-    return Costs.of(options.costs, columns)
+    return Costs.of(options.amounts, columns)
 
 
 def _difference(own: Outcome, rival: Outcome) -> Figures:
@@ -149,9 +158,7 @@ def _verdicts(figures: Figures, promise: Figures | None, goal: Goal) -> list[str
         if (limit.shortfall(getattr(goal, name), np.array(intervals[limit.measure])) > 0).all():
             verdicts.append(f"The goal of {words} is missed here.")
     if intervals["savings"][1] < 0:
-        verdicts.append(
-            f"The model costs more here than {trivial_rule(figures['baseline_share'])}."
-        )
+        verdicts.append(f"The model costs more here than {trivial_rule(figures)}.")
     if promise and _rise(promise, figures, "cost_per_row") > 1:
         verdicts.append("The decisions cost clearly more here than training promised.")
     return verdicts

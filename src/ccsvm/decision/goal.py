@@ -69,6 +69,14 @@ class Goal:
             return "recall", 1
         return ("flagged_share", -1) if self.min_recall else ("gmean", 1)
 
+    def check_with_matrix(self, has_costs: bool, classes: int = 2) -> None:
+        for name in self.limits():
+            raise InputError(f"{name} has no meaning with a cost matrix, which flags no rows")
+        if has_costs:
+            raise InputError("a cost matrix holds every cost, so give no cost_fn beside it")
+        if self.prevalence and classes > 2:
+            raise InputError("prevalence is for two classes; give the rows weights instead")
+
     def limits(self) -> dict[str, str]:
         """Each limit that is set, in words."""
         shares = {name: getattr(self, name) for name in LIMITS}
@@ -80,9 +88,11 @@ class Goal:
         least = min(self.min_recall or 0.0, most)
         return least, least if (self.min_precision or 0) > positive_share else most
 
-    def sentence(self, costs: Mapping[str, float | str]) -> str:
+    def sentence(self, costs: Mapping[str, float | str], has_matrix: bool = False) -> str:
         """The whole goal, where a cost is a number or the name of a column."""
-        if costs:
+        if has_matrix:
+            aim = "the least cost under a matrix of labels and actions"
+        elif costs:
             cells = [f"{_CELLS[name]} costs {_amount(cost)}" for name, cost in costs.items()]
             aim = f"the least cost, where {_joined(cells)}"
         elif self.fills_limits:
@@ -107,7 +117,11 @@ def check_costs(costs: Mapping[str, Any]) -> None:
             raise InputError(f"{error} must be above {bound}, but it is {dearer:g}")
 
 
-def trivial_rule(share: float) -> str:
+def trivial_rule(figures: Mapping[str, Any]) -> str:
+    """The baseline of an outcome's savings. Promises of format 2 only give its cost."""
+    if "baseline_action" in figures:
+        return f"choosing {figures['baseline_action']!r} for every row"
+    share = figures.get("baseline_share", figures["cost_flag_all"] < figures["cost_flag_none"])
     if share in (0, 1):
         return f"flagging {'every' if share else 'no'} row"
     return f"flagging {_percent(share)} of the rows at random"

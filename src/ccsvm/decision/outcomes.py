@@ -7,6 +7,7 @@ import numpy as np
 
 from ccsvm.classes import has_both_classes
 from ccsvm.data.dataset import Dataset
+from ccsvm.decision.actions import ActionOutcome, action_outcome
 from ccsvm.decision.goal import Goal, trivial_rule
 from ccsvm.metrics._ranking import rank_scores
 from ccsvm.metrics._weights import in_proportion
@@ -27,11 +28,14 @@ RANKING = {"auc": "AUC", "average_precision": "average precision"}
 COUNTS = ("tp", "fp", "fn", "tn")
 
 
-def outcome_of(data: Dataset, flagged: np.ndarray, goal: Goal) -> Outcome:
+def outcome_of(data: Dataset, action: np.ndarray, goal: Goal) -> Outcome:
+    """Without a matrix, the action is whether a row is flagged."""
+    if data.matrix:
+        return action_outcome(data, action, data.row_weights(goal.prevalence))
     if_flagged, if_passed = data.costs.paid(data.y) if data.costs else (None, None)
     return decision_outcome(
         data.y,
-        flagged,
+        action,
         cost_flagged=if_flagged,
         cost_passed=if_passed,
         weights=data.row_weights(goal.prevalence),
@@ -42,11 +46,19 @@ def outcome_of(data: Dataset, flagged: np.ndarray, goal: Goal) -> Outcome:
 
 def figures_of(outcome: Outcome) -> Figures:
     """Saved models hold these keys."""
-    plain = (*COUNTS, "cost_flag_all", "cost_flag_none", "baseline", "baseline_share")
+    plain: tuple[str, ...] = (
+        *COUNTS,
+        "cost_flag_all",
+        "cost_flag_none",
+        "baseline",
+        "baseline_share",
+    )
     estimates = {name: getattr(outcome, name) for name in MEASURES}
+    if isinstance(outcome, ActionOutcome):
+        plain = ("counts", "baseline", "baseline_action")
     return {
         "rows": sum(getattr(outcome, name) for name in COUNTS),
-        **{name: getattr(outcome, name) for name in plain},
+        **{name: np.asarray(getattr(outcome, name)).tolist() for name in plain},
         **{name: estimate.value for name, estimate in estimates.items()},
         "intervals": {name: [e.lower, e.upper] for name, e in estimates.items()},
     }
@@ -73,14 +85,16 @@ def measure_text(figures: Figures | None, name: str) -> str:
 
 
 def rule_sentences(model: Model) -> list[str]:
-    rule = model.decision.rule
+    rule, goal = model.decision.rule, Goal(**model.goal).sentence(model.costs, bool(model.matrix))
+    if model.matrix:
+        among = ", ".join(map(repr, model.matrix.actions))
+        return [goal, f"Among {among}, the model chooses the action of least expected cost."]
     if model.by_row:
         gain = f"saves more than {rule.least_gain:,.4g}" if rule.least_gain else "costs less"
         how = f"where that {gain} on average, given the row's probability and its own costs"
     else:
         scale = "score" if model.decision.calibration is None else "probability"
         how = f"where its {scale} is above {rule.threshold:.4g}"
-    goal = Goal(**model.goal).sentence(model.costs)
     return [goal, f"The model predicts {model.positive!r} {how}."]
 
 
@@ -89,12 +103,12 @@ def promise_sentences(model: Model) -> list[str]:
         return ["The model holds no figures from held-out rows, so it promises nothing."]
     shown = {name: measure_text(promise, name) for name in MEASURES}
     text = "On new rows, expect it to flag {flagged_share} and to catch {recall} of the positives"
-    if shown["cost_per_row"]:
+    if model.matrix:
+        text = "On new rows, expect a cost of {cost_per_row} per row"
+    elif shown["cost_per_row"]:
         text += ", at a cost of {cost_per_row} per row"
+    text = text.format(**shown)
     if shown["savings"]:
-        cheaper = float(promise["cost_flag_all"] < promise["cost_flag_none"])
-        text += ", which saves {savings} over " + trivial_rule(
-            promise.get("baseline_share", cheaper)
-        )
+        text += f", which saves {shown['savings']} over {trivial_rule(promise)}"
     basis = f"Brackets hold 95% intervals, from {promise['rows']:,} rows held out in training."
-    return [f"{text.format(**shown)}. {basis}", *promise.get("remarks", [])]
+    return [f"{text}. {basis}", *promise.get("remarks", [])]

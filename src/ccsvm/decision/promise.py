@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from ccsvm.costs import saved_share
 from ccsvm.data.dataset import Dataset
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.outcomes import COUNTS, MEASURES, Figures, figures_of, outcome_of
 from ccsvm.decision.rules import Choice
+from ccsvm.model.parts.actions import CostMatrix
 from ccsvm.stats import beats_chance
 
 _SHUFFLED_ROWS = 20_000
@@ -17,20 +19,52 @@ _NO_SKILL = (
 
 def promise_of(rows: Dataset, choice: Choice, goal: Goal) -> Figures:
     """The outcome of the shipped rule on the held-out rows, or less if that could be luck."""
+    if choice.actions:
+        return _action_promise(rows, choice.actions.matrix, choice.probabilities, goal)
     promise = figures_of(outcome_of(rows, choice.flagged, goal).widened())
     remarks = choice.remarks()
     is_lucky = not beats_chance(rows.y, choice.probability, rows.row_weights(), rows.groups)
     if is_lucky:
         # The rule was made to fit these labels, which flatters it most where they hold no signal.
         blind, remarks = _shuffled(rows, choice, goal), [*remarks, _NO_SKILL]
-        for name in MEASURES:
-            ends = [*promise["intervals"][name], blind[name]]
-            promise["intervals"][name] = [np.fmin.reduce(ends), np.fmax.reduce(ends)]
-        promise |= {name: blind[name] for name in MEASURES}
+        promise = _widened_to(promise, {name: blind[name] for name in MEASURES})
         promise |= {name: round(blind[name] * len(rows) / blind["rows"]) for name in COUNTS}
-    elif promise["savings"] > 0 >= promise["intervals"]["savings"][0]:
-        is_lucky = True
-        remarks.append("The saving could be chance: its interval includes zero.")
+    return _with_doubt(promise, is_lucky, remarks)
+
+
+def _action_promise(rows: Dataset, matrix: CostMatrix, shares: np.ndarray, goal: Goal) -> Figures:
+    """`shares` are the held-out rows' probabilities of each class."""
+    promise = figures_of(outcome_of(rows, matrix(shares), goal).widened())
+    # Each class gets a test, so two must pass; with two classes, they pass together.
+    tests = (
+        beats_chance(rows.labels == k, own, rows.row_weights(), rows.groups)
+        for k, own in enumerate(shares.T)
+    )
+    if is_lucky := sum(tests) < 2 and promise["intervals"]["savings"][0] <= 0:
+        # Such a model gives each row its action as if at random.
+        weights = rows.row_weights(goal.prevalence)
+        by_label, by_action = (
+            np.bincount(codes, weights, size) / weights.sum()
+            for codes, size in zip((rows.labels, matrix(shares)), matrix.cells.shape, strict=True)
+        )
+        cost = float(by_label @ matrix.cells @ by_action)
+        blind = {"cost_per_row": cost, "savings": float(saved_share(cost, promise["baseline"]))}
+        promise = _widened_to(promise, blind)
+    return _with_doubt(promise, is_lucky, [_NO_SKILL] if is_lucky else [])
+
+
+def _widened_to(promise: Figures, values: dict[str, float]) -> Figures:
+    ends = {name: [*promise["intervals"][name], value] for name, value in values.items()}
+    spans = {name: [np.fmin.reduce(own), np.fmax.reduce(own)] for name, own in ends.items()}
+    return promise | values | {"intervals": promise["intervals"] | spans}
+
+
+def _with_doubt(promise: Figures, is_lucky: bool, remarks: list[str]) -> Figures:
+    if not is_lucky and promise["savings"] > 0 >= promise["intervals"]["savings"][0]:
+        is_lucky, remarks = (
+            True,
+            [*remarks, "The saving could be chance: its interval includes zero."],
+        )
     return promise | {"could_be_chance": is_lucky, "remarks": remarks}
 
 

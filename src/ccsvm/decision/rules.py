@@ -1,15 +1,19 @@
 """Choosing the calibration and the rule that serve a goal, on held-out scores."""
 
 import warnings
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ccsvm.data.dataset import Dataset
+from ccsvm.decision.actions import choose_actions
 from ccsvm.decision.calibration import calibrate, shifted
 from ccsvm.decision.goal import LIMITS, Goal
 from ccsvm.errors import ConstantModelWarning, UnmetGoalWarning
+from ccsvm.model.parts.actions import Actions
 from ccsvm.model.parts.decision import Calibration, Rule, finite
+from ccsvm.model.parts.part import Part
 
 _ROUNDING = 1e-12
 _GMEAN_SLACK = 0.002
@@ -21,6 +25,7 @@ class Choice(NamedTuple):
     probability, flagged: the calibration and the rule on the held-out rows.
     unmet: the limits that the rule misses there.
     tied_share: the share of rows in a block of ties that the budget has no room for, if any.
+    actions, probabilities: under a matrix, its rule and the held-out rows' share of each class.
     """
 
     calibration: Calibration
@@ -29,6 +34,8 @@ class Choice(NamedTuple):
     flagged: np.ndarray
     unmet: list[str]
     tied_share: float
+    actions: Actions | None = None
+    probabilities: np.ndarray = np.empty(0)
 
     def remarks(self) -> list[str]:
         told = [f"The goal cannot be met on held-out rows: it asks for {u}." for u in self.unmet]
@@ -42,15 +49,33 @@ class Choice(NamedTuple):
     def warn(self) -> None:
         for remark in self.remarks():
             warnings.warn(remark, UnmetGoalWarning, stacklevel=4)
-        if self.flagged.min() == self.flagged.max():
-            which = "every row" if self.flagged[0] else "no row"
-            told = (
-                f"The model flags {which}: on held-out rows, nothing else served the goal better."
-            )
+        chosen = self.actions.matrix(self.probabilities) if self.actions else self.flagged
+        if chosen.min() == chosen.max():
+            does = f"flags {'every' if chosen[0] else 'no'} row"
+            if self.actions:
+                does = f"predicts {self.actions.matrix.actions[chosen[0]]} for every row"
+            told = f"The model {does}: on held-out rows, nothing else served the goal better."
             warnings.warn(told, ConstantModelWarning, stacklevel=4)
 
 
-def choose(scores: np.ndarray, held_out: Dataset, goal: Goal) -> Choice:
+def choose(
+    scores: np.ndarray,
+    held_out: Dataset,
+    goal: Goal,
+    others: Sequence[tuple[Part, np.ndarray]] = (),
+) -> Choice:
+    """`others` are the scorers and held-out scores of a matrix's further classes."""
+    choice = _choose_rule(scores, held_out, goal)
+    if not held_out.matrix:
+        return choice
+    scorers, further = [scorer for scorer, _ in others], [own for _, own in others]
+    actions = choose_actions(choice.probability, further, scorers, held_out)
+    return choice._replace(
+        actions=actions, probabilities=actions.probabilities(choice.probability, further)
+    )
+
+
+def _choose_rule(scores: np.ndarray, held_out: Dataset, goal: Goal) -> Choice:
     calibration = calibrate(finite(scores), held_out.y, held_out.row_weights())
     if goal.prevalence is not None:
         calibration = shifted(calibration, held_out.positive_share(), goal.prevalence)

@@ -88,7 +88,10 @@ def _verdicts(segments: Sequence[Segment], margins: float) -> Iterator[str]:
 def segment_cells(figures: Figures) -> dict[str, str]:
     """A record of `segment_record` as text, under its headings."""
     cells = {"segment": figures["segment"], "rows": f"{figures['rows']:,}"}
-    cells |= {label: measure_text(figures, name) for name, label in _HEADINGS.items()}
+    shown = [
+        name for name in _HEADINGS if name == "positive" or not np.isnan(figures["flagged_share"])
+    ]
+    cells |= {_HEADINGS[name]: measure_text(figures, name) for name in shown}
     cost = {"cost per row": measure_text(figures, "cost_per_row")}
     return (
         cells | {"predicted": f"{figures['predicted']:.1%}"} | {k: v for k, v in cost.items() if v}

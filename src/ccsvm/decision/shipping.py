@@ -16,7 +16,7 @@ _PACKAGES = ("ccsvm", "numpy", "scipy", "pandas", "scikit-learn", "numba")
 
 
 def fitted_model(decider: Decider, task: Task, method: str, **provenance: object) -> Model:
-    labels, rows, read = task.labels, decider.held_out_, decider.references_.features
+    labels, rows, read = task.labels, decider.held_out_, decider.columns_
     columns = {name: column for name, column in task.schema.columns.items() if name in read}
     spans = {name: date_span(task.data.features[name].to_numpy()) for name in task.data.dates}
     made = {"rows": len(task.data), "dates": spans, "versions": _versions(), "adjustments": []}
@@ -32,14 +32,15 @@ def fitted_model(decider: Decider, task: Task, method: str, **provenance: object
         target=labels.target,
         histograms=histograms(task.data, columns) if task.columns else [],
         negatives=labels.negatives,
-        references=decider.references_,
+        references=None if decider.others_ else decider.references_,
         provenance=provenance | made,
     )
     if not decider.is_validated_:
         return model
     amounts = {c: getattr(rows.costs, n) for n, c in task.costs.items() if isinstance(c, str)}
     kept = {"scores": decider.scores_, "amounts": amounts, "prevalence": decider.weighted_share_}
-    kept |= {name: getattr(rows, name) for name in ("y", "weights", "groups")}
+    kept |= {name: getattr(rows, name) for name in ("y", "classes", "weights", "groups")}
+    kept["others"] = [scores for _, scores in decider.others_]
     return replace(model, promise=promise_of(rows, decider.choice_, decider.goal_), held_out=kept)
 
 

@@ -108,7 +108,7 @@ class Watch:
             return []
         pairs = zip(self._histograms, self._counts, strict=True)
         moves = [move for histogram, counts in pairs if (move := histogram.move(counts))]
-        if self._promise:
+        if self._promise and not math.isnan(self._promise["flagged_share"]):
             promised, share = self._promise["flagged_share"], self._flags / self.rows
             if has_moved(promised, self._promise["rows"], share, self.rows, _FAR_FLAGS):
                 expected = f"against {promised:.1%} expected from training"

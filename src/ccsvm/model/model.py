@@ -13,6 +13,7 @@ from ccsvm.data.frames import frame_table, is_frame
 from ccsvm.data.schema import Parsed, Schema
 from ccsvm.errors import DataWarning, InputError
 from ccsvm.model.drift import Histogram, Watch
+from ccsvm.model.parts.actions import CostMatrix
 from ccsvm.model.parts.decision import Decided, Decision
 from ccsvm.model.reasons import References
 
@@ -60,14 +61,13 @@ class Model:
     def predict(self, frame: object) -> np.ndarray:
         """The label of each row, as `ccsvm predict` gives it for the same table."""
         parsed = self.parse(frame, self.by_row)
-        return self.classes_[self.watched(parsed, self.row_costs(parsed)).flagged.astype(np.intp)]
+        return self.actions_[self.watched(parsed, self.row_costs(parsed)).action]
 
     def predict_proba(self, frame: object) -> np.ndarray:
         """The probabilities of `classes_`. The second column is the command's `score`."""
         if self.decision.calibration is None:
             raise InputError(f"this {self.method} model of format 1 has no probabilities; refit it")
-        probability = self.watched(self.parse(frame, costs=False), flags=False).probability
-        return np.column_stack([1 - probability, probability])
+        return self.watched(self.parse(frame, costs=False), flags=False).probabilities
 
     def reasons(self, frame: object, count: int = 3) -> pd.DataFrame:
         """For each row, the columns that raised its score most, and by how much in log-odds."""
@@ -75,25 +75,32 @@ class Model:
         return found.set_axis(frame.index) if isinstance(frame, pd.DataFrame) else found
 
     def reasons_of(self, parsed: Parsed, count: int) -> pd.DataFrame:
+        if self.matrix and len(self.matrix.labels) > 2:
+            raise InputError("reasons are for the score of one class, but this model has several")
         if self.references is None:
             raise InputError("this model is from an earlier release; fit it again to get reasons")
         return self.references.reasons(self.decision, parsed.features, count)
 
     @cached_property
     def classes_(self) -> np.ndarray:
-        """The negative and the positive label, with the type that pandas would read them as."""
+        """The negative and the positive label, or those of the matrix."""
         if self.labels:
             return pd.Series(self.labels).to_numpy()
-        labels = pd.Series([self.negative, self.positive], dtype=object)
-        if set(labels.str.lower()) == {"true", "false"}:
-            return (labels.str.lower() == "true").to_numpy(bool)
-        numbers = pd.to_numeric(labels, errors="coerce")
-        return (numbers if numbers.nunique() == 2 else labels).to_numpy()
+        return _typed(self.matrix.labels if self.matrix else [self.negative, self.positive])
+
+    @cached_property
+    def actions_(self) -> np.ndarray:
+        """What `predict` chooses among."""
+        return _typed(self.matrix.actions) if self.matrix else self.classes_
+
+    @property
+    def matrix(self) -> CostMatrix | None:
+        return self.decision.actions.matrix if self.decision.actions else None
 
     @property
     def threshold_(self) -> float | None:
-        """The probability above which a row is flagged; None if its own costs decide."""
-        return None if self.by_row else self.decision.rule.threshold
+        """The probability above which a row is flagged; None if row costs or a matrix decide."""
+        return None if self.by_row or self.matrix else self.decision.rule.threshold
 
     def parse(self, frame: object, costs: bool) -> Parsed:
         if isinstance(frame, np.ndarray) and frame.shape[1:] == (len(self.schema.columns),):
@@ -113,6 +120,15 @@ class Model:
         if remarks := [*watch.notes(), *watch.drift(most=8)]:
             warnings.warn("; ".join(remarks), DataWarning, stacklevel=3)
         return decided
+
+
+def _typed(names: list[Any]) -> np.ndarray:
+    """With the type that pandas would read them as."""
+    labels = pd.Series(names, dtype=object)
+    if set(words := labels.astype(str).str.lower()) == {"true", "false"}:
+        return (words == "true").to_numpy(bool)
+    numbers = pd.to_numeric(labels, errors="coerce")
+    return (numbers if numbers.nunique() == len(labels) else labels).to_numpy()
 
 
 def as_model(model: object) -> Model:

@@ -56,7 +56,7 @@ class Advice:
             lead = _LEADS[decision.measure].format(share(found.value))
             return f"{opening}{name} {lead}. On new rows, expect {_with_interval(expected)}."
         cost, baseline = self._money(found.value), self._money(decision.baseline)
-        rule = trivial_rule(outcome.baseline_share)
+        rule = trivial_rule(vars(outcome))
         if decision.beats_no_model:
             saving = f" On new rows, expect it to save {_with_interval(outcome.savings)}."
             saves = saving if decision.baseline else ""
@@ -70,6 +70,10 @@ class Advice:
 
     @property
     def counts(self) -> str:
+        if self.decision.matrix:
+            chosen = self.decision.action_counts.sum()
+            told = listed(f'"{action}" for {count:,}' for action, count in chosen.items())
+            return f"Of {chosen.sum():,} held-out rows it chooses {told}."
         tp, fp, fn, tn = self.decision.counts(self.outcome)
         return (
             f"Of {tp + fp + fn + tn:,} held-out rows it flags {tp + fp:,}. It catches {tp:,} of "
@@ -83,13 +87,25 @@ class Advice:
         label, found = ("Saving", outcome.savings)
         if not self.decision.has_costs:
             label, found = "G-mean", outcome.gmean
+        lead = KeyFigure(label, share(found.value), f"95% interval {span(found, share)}")
+        if self.decision.matrix:
+            chosen = self.decision.action_counts.sum()
+            return [
+                lead,
+                *(
+                    KeyFigure(
+                        str(action), f"{count:,}", f"{share(count / chosen.sum())} of the rows"
+                    )
+                    for action, count in chosen.nlargest(3).items()
+                ),
+            ]
         among = f"of {tp + fp + fn + tn:,} held-out rows"
         if self.decision.is_reweighted:
             among = "of the rows, as weighted"
         flagged = f"{share(outcome.flagged_share.value)} {among}"
         positives = f'of the {tp + fn:,} that are "{self.facts["positive_label"]}"'
         return [
-            KeyFigure(label, share(found.value), f"95% interval {span(found, share)}"),
+            lead,
             KeyFigure("Flagged", f"{tp + fp:,}", flagged),
             KeyFigure("Caught", f"{tp:,}", f"{share(outcome.recall.value)} {positives}"),
             KeyFigure("Missed", f"{fn:,}", f"and {fp:,} false alarms"),
@@ -104,7 +120,7 @@ class Advice:
         found = getattr(outcome, self.decision.measure)
         when = f"In the latest period ({self.facts['periods'][-1]}), the best guide to the next,"
         if self.decision.has_costs:
-            baseline, rule = self._money(outcome.baseline), trivial_rule(outcome.baseline_share)
+            baseline, rule = self._money(outcome.baseline), trivial_rule(vars(outcome))
             result = (
                 f"it costs {self._money(found.value)} per row (95% interval "
                 f"{span(found, self._money)}), against {baseline} for {rule}"
@@ -184,6 +200,8 @@ class Advice:
 
     @property
     def rule(self) -> str:
+        if self.decision.matrix:
+            return "It gives each row the action of least expected cost."
         chosen = self.decision.fits["threshold"].dropna()
         if chosen.empty:
             return "It weighs each row's probability against that row's own costs."

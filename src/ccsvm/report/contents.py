@@ -77,10 +77,12 @@ CAPTIONS = {
     "error of the change from no noise across data sources.",
 }
 DECISION_CAPTIONS = {
+    "actions": "What happens to the held-out rows of each true label?",
     "operating_point": "What if the costs were different? To the right, misses matter more; to "
     "the left, false alarms do. Lower is better, and the dotted lines are flagging no row and "
     "every row. Shading is a 95% band. A budget, a floor or costs that vary by row can move the "
-    "decision off the curve.",
+    "decision off the curve. Under a cost matrix, the background shows where each action is "
+    "the cheapest.",
     "share_flagged": "What if more or fewer rows were flagged? The line flags the most probable "
     "rows first, and a dotted line is the budget. The decision can lie off the line, since each "
     "fold chose its own threshold, and costs that vary by row change which rows are worth a flag.",

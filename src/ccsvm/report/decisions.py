@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ccsvm.data.dataset import Dataset
+from ccsvm.decision.actions import action_outcome
 from ccsvm.decision.goal import LIMITS, Goal
 from ccsvm.decision.outcomes import RANKING
 from ccsvm.decision.segments import Segment, segments_of
+from ccsvm.model.parts.actions import matrix_of_json
 from ccsvm.report.results import HeldOut, Results, pooled
 from ccsvm.stats import ALPHA, Interval, Outcome, beats_chance, decision_outcome, holm
 
@@ -25,6 +28,7 @@ class Decision:
         self.has_costs = dataset in results.costed_sets
         self.limits = self.facts[list(LIMITS)].dropna().to_dict()
         self.goal = Goal.stored(self.facts)
+        self.matrix = matrix_of_json(self.facts["matrix"])
         self.measure, self._sign = self.goal.objective(self.has_costs)
         self.outcomes = {method: self._outcome(self.rows(method)) for method in results.methods}
         self.ranked = sorted(self.outcomes, key=self._shortfall)
@@ -37,6 +41,9 @@ class Decision:
 
     def _outcome(self, rows: HeldOut) -> Outcome:
         # A row tested in several repeats keeps its group, so repeats do not narrow an interval.
+        if self.matrix:
+            data = Dataset(None, rows.y_true, rows.group, matrix=self.matrix, classes=rows.label)
+            return action_outcome(data, rows.action, rows.weight, self.results.config["seed"])
         return decision_outcome(
             rows.y_true,
             rows.flagged,
@@ -75,6 +82,8 @@ class Decision:
 
     @cached_property
     def has_skill(self) -> bool:
+        if self.matrix and self.promise.savings.lower > 0:
+            return True
         rows = self.rows(self.winner)
         ranking = rows.flagged if np.isnan(rows.probability).any() else rows.probability
         return beats_chance(rows.y_true, ranking, rows.weight, rows.group)
@@ -122,6 +131,13 @@ class Decision:
         """The winner's fall in AUC when a column is shuffled, with a row per fold that has it."""
         folds = [values for values in self.fits["importance"] if len(values)]
         return pd.DataFrame(folds, columns=list(self.facts["features_used"]), dtype=float)
+
+    @property
+    def action_counts(self) -> pd.DataFrame:
+        """Under a matrix, the winner's rows by label and action, in one repeat."""
+        assert self.matrix
+        counts = vars(self.outcome)["counts"] / self.facts["repeats"]
+        return pd.DataFrame(counts.round().astype(int), self.matrix.labels, self.matrix.actions)
 
     def counts(self, outcome: Outcome) -> tuple[int, int, int, int]:
         """Rows that are caught, falsely flagged, missed and rightly passed, in one repeat."""

@@ -20,10 +20,11 @@ from ccsvm.report import format1
 from ccsvm.report.contents import COST_METRICS, METRICS, Metric
 
 FORMAT = 3
-# Formats 1 and 2 had no segments.
+# Formats 1 and 2 had no segments and no cost matrices.
 _ADDED_IN_FORMAT_3: dict[str, dict[str, object]] = {
-    "cases": {"segment": -1},
-    "datasets": {"by": "", "segments": "[]"},
+    "cases": {"segment": -1, "label": -1},
+    "predictions": {"action": -1},
+    "datasets": {"by": "", "segments": "[]", "matrix": "null"},
 }
 KEY = ["dataset", "method", "repeat", "fold"]
 
@@ -36,11 +37,13 @@ class HeldOut(NamedTuple):
     score: np.ndarray
     probability: np.ndarray
     flagged: np.ndarray
+    action: np.ndarray
     group: np.ndarray
     weight: np.ndarray
     cost_flagged: np.ndarray
     cost_passed: np.ndarray
     segment: np.ndarray
+    label: np.ndarray
 
     def take(self, rows: np.ndarray | slice) -> "HeldOut":
         return HeldOut(*(column[rows] for column in self))
@@ -138,13 +141,13 @@ class Results:
     ) -> tuple[dict[tuple[str | int, ...], np.ndarray], list[np.ndarray]]:
         rows_of = self.predictions.groupby(KEY, observed=True).indices
         self._complete(pd.DataFrame(list(rows_of), columns=KEY), "predictions.parquet")
-        return rows_of, [self.predictions[name].to_numpy() for name in HeldOut._fields[:5]]
+        return rows_of, [self.predictions[name].to_numpy() for name in HeldOut._fields[:6]]
 
     @cached_property
     def _cases(self) -> dict[str, list[np.ndarray]]:
         cases = self._read("cases", KEY[:1]).sort_values("row", kind="stable")
         return {
-            dataset: [rows[name].to_numpy() for name in ("row", *HeldOut._fields[5:])]
+            dataset: [rows[name].to_numpy() for name in ("row", *HeldOut._fields[6:])]
             for dataset, rows in cases.groupby("dataset", observed=True)
         }
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ccsvm.costs import Costs
 from ccsvm.errors import InputError
+from ccsvm.model.parts.actions import Actions
 from ccsvm.model.parts.part import Part
 
 # Past this a probability rounds to 0 or 1, and a threshold there could not be crossed.
@@ -43,9 +44,14 @@ class Rule(Part, tag="rule"):
 
 
 class Decided(NamedTuple):
+    """The first three set the positive class against the rest; without a matrix, the
+    classes and the actions are negative and positive."""
+
     score: np.ndarray
     probability: np.ndarray
     flagged: np.ndarray
+    probabilities: np.ndarray
+    action: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -55,11 +61,18 @@ class Decision(Part, tag="decision"):
     scorer: Part
     calibration: Calibration | None
     rule: Rule
+    actions: Actions | None = None
 
     def __call__(self, X: pd.DataFrame, row_costs: Costs | None = None) -> Decided:
         score = finite(self.scorer(X))
         probability = score if self.calibration is None else self.calibration(score)
-        return Decided(score, probability, self.rule(probability, row_costs))
+        flagged = self.rule(probability, row_costs)
+        if self.actions is None:
+            shares = np.column_stack([1 - probability, probability])
+            return Decided(score, probability, flagged, shares, flagged.astype(np.intp))
+        scores = [finite(scorer(X)) for scorer in self.actions.scorers]
+        shares = self.actions.probabilities(probability, scores)
+        return Decided(score, probability, flagged, shares, self.actions.matrix(shares))
 
 
 def finite(scores: np.ndarray) -> np.ndarray:

@@ -8,11 +8,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ccsvm.data.text import tidy
+from ccsvm.model.parts.actions import CostMatrix
 from ccsvm.plotting import draw_bands, draw_cost_space
 from ccsvm.report.decisions import Decision
 from ccsvm.report.figures.canvas import Canvas
 from ccsvm.report.figures.sheet import Sheet, line_legend
-from ccsvm.report.figures.styles import BACKGROUND, GUIDE
+from ccsvm.report.figures.styles import BACKGROUND, GUIDE, line_styles
 from ccsvm.report.results import HeldOut
 from ccsvm.stats import decision_outcome
 
@@ -25,8 +26,13 @@ _MOST_COLUMNS = 12
 
 def decision_figures(canvas: Canvas, decision: Decision) -> Iterator[tuple[str, Figure]]:
     rows = decision.rows(decision.winner)
+    if decision.matrix and len(decision.matrix.labels) > 2:
+        # The others are about one class.
+        yield "actions", _actions(decision.action_counts)
+        return
     yield "operating_point", _cost_curve(canvas, decision, rows)
-    yield "share_flagged", _share_figure(decision)
+    if not decision.matrix:
+        yield "share_flagged", _share_figure(decision)
     if not np.isnan(rows.probability).any():
         yield "calibration", _calibration(rows)
     if not decision.importance.empty:
@@ -38,7 +44,9 @@ def _style(decision: Decision, method: str) -> dict[str, Any]:
 
 
 def _sheet(decision: Decision, title: str, labels: tuple[str, str]) -> Sheet:
-    entries = [(decision.results.labels[decision.winner], _WINNER), ("Its decision", _SHIPPED)]
+    entries = [(decision.results.labels[decision.winner], _WINNER)]
+    if not decision.matrix:
+        entries.append(("Its decision", _SHIPPED))
     if len(decision.ranked) > 1:
         entries.append(("Other methods", BACKGROUND))
     return Sheet([title], labels, line_legend(*entries), aspect=0.7)
@@ -57,6 +65,15 @@ def operating_point(rows: HeldOut) -> tuple[float, float]:
     return stakes[positive].sum() / stakes.sum(), stakes[wrong].sum() / stakes.sum()
 
 
+def action_ranges(matrix: CostMatrix, rows: HeldOut) -> dict[str, tuple[float, float]]:
+    """The probability costs whose thresholds lie where each action is the cheapest."""
+    x, prior = np.linspace(0, 1, 2001)[1:-1], np.average(rows.y_true, weights=rows.weight)
+    positive = prior * (1 - x) / (prior * (1 - x) + (1 - prior) * x)
+    cheapest = matrix(np.insert([1 - positive], matrix.positive, positive, axis=0).T)
+    spans = {str(matrix.actions[a]): x[cheapest == a] for a in dict.fromkeys(cheapest.tolist())}
+    return {action: (own[0], own[-1]) for action, own in spans.items()}
+
+
 def _cost_curve(canvas: Canvas, decision: Decision, rows: HeldOut) -> Figure:
     labels = ("Probability cost (the weight of misses)", "Normalised expected cost")
     sheet = _sheet(decision, "Cost curve", labels)
@@ -66,8 +83,13 @@ def _cost_curve(canvas: Canvas, decision: Decision, rows: HeldOut) -> Figure:
     for method, band in bands.items():
         ax.plot(band.x, band.mean, **_style(decision, method))
     draw_bands(ax, [bands[decision.winner]], [_WINNER["color"]])
-    x, y = operating_point(rows)
+    x, y = (np.nan, 0) if decision.matrix else operating_point(rows)
     ax.plot(x, y, clip_on=False, **_SHIPPED)
+    ranges = action_ranges(decision.matrix, rows) if decision.matrix else {}
+    for number, (action, (start, stop)) in enumerate(ranges.items()):
+        ax.axvspan(start, stop, color=_SHIPPED["color"], alpha=0.04 + 0.08 * (number % 2), lw=0)
+        place = (start + stop) / 2, 0.97 - 0.07 * (number % 2)
+        ax.text(*place, tidy(action), ha="center", va="top", transform=ax.get_xaxis_transform())
     ax.set_ylim(0, 1.25 * max(y, bands[decision.winner].mean.max()) or 0.5)
     return sheet.figure
 
@@ -127,6 +149,23 @@ def _calibration(rows: HeldOut) -> Figure:
     )
     top = min(100, 1.08 * max(predicted.max(), upper.max()))
     ax.set(xlim=(0, top), ylim=(0, top))
+    return sheet.figure
+
+
+def _actions(counts: pd.DataFrame) -> Figure:
+    shares = 100 * counts.div(counts.sum(axis=1), axis=0).loc[:, counts.any()]
+    styles = line_styles([tidy(str(action)) for action in shares])
+    entries = [(name, {"color": style["color"], "lw": 5}) for name, style in styles.items()]
+    names = [tidy(label) for label in shares.index]
+    sheet = Sheet(
+        ["Actions"], ("Rows of the label (%)", ""), line_legend(*entries), row_names=names
+    )
+    (ax,) = sheet.axes
+    for (_, widths), (_, ends), (_, style) in zip(
+        shares.items(), shares.cumsum(axis=1).items(), entries, strict=True
+    ):
+        ax.barh(range(len(names)), widths, 0.7, ends - widths, color=style["color"])
+    ax.set_xlim(0, 100)
     return sheet.figure
 
 

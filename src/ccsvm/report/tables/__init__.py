@@ -43,6 +43,7 @@ def experiment_tables(results: Results, tests_within_sets: bool = True) -> Table
 def decision_tables(decision: Decision) -> Tables:
     return present(
         {
+            "actions": choices.actions_table(decision),
             "periods": choices.periods_table(decision),
             "segments": choices.segments_table(decision),
             "methods": choices.methods_table(decision),

@@ -22,7 +22,12 @@ def _record(decision: Decision, outcome: Outcome) -> dict[str, float]:
     record: dict[str, float] = dict(zip(_COUNTS, decision.counts(outcome), strict=True))
     for name in _MEASURES:
         record |= zip((name, f"{name}_lower", f"{name}_upper"), getattr(outcome, name), strict=True)
-    return record | {name: getattr(outcome, name) for name in ("cost_flag_all", "cost_flag_none")}
+    record |= {name: getattr(outcome, name) for name in ("cost_flag_all", "cost_flag_none")}
+    if decision.matrix:
+        return {
+            name: value for name, value in record.items() if name.startswith(("cost_per", "sav"))
+        }
+    return record
 
 
 def _with_interval(found: Interval) -> str:
@@ -38,6 +43,8 @@ def _cells(decision: Decision, outcome: Outcome) -> dict[str, str]:
     else:
         label = "G-mean" if decision.measure == "gmean" else _RATES[decision.measure]
         cells = {label: _with_interval(getattr(outcome, decision.measure))}
+    if decision.matrix:
+        return cells
     cells |= {"Flagged": f"{tp + fp:,}", "Caught": f"{tp:,}", "Missed": f"{fn:,}"}
     for name, label in _RATES.items():
         cells.setdefault(label, share(getattr(outcome, name).value))
@@ -84,6 +91,22 @@ def periods_table(decision: Decision) -> ReportTable | None:
         pd.DataFrame(records),
         list(cells),
         [*rows[:-1], [*map(Bold, rows[-1])]],
+    )
+
+
+def actions_table(decision: Decision) -> ReportTable | None:
+    if not decision.matrix:
+        return None
+    counts, costs = decision.action_counts, decision.matrix.cells
+    return ReportTable(
+        f"What {decision.results.labels[decision.winner]} chooses for each label",
+        "Held-out rows by their true label and the action chosen, with the cost of each.",
+        counts.rename_axis("true label").reset_index(),
+        ["True label", *map(str, counts)],
+        [
+            [str(label), *(f"{n:,} at {cost:,.10g}" for n, cost in zip(row, own, strict=True))]
+            for (label, row), own in zip(counts.iterrows(), costs, strict=True)
+        ],
     )
 
 
@@ -138,7 +161,7 @@ def winners_table(decisions: Sequence[Decision]) -> ReportTable | None:
             name += f" ({standing})"
         cells = _cells(decision, outcome)
         results = [_with_interval(outcome.savings), _with_interval(outcome.gmean)]
-        counts = [cells[count] for count in ("Flagged", "Caught", "Missed")]
+        counts = [cells.get(count, NOT_AVAILABLE) for count in ("Flagged", "Caught", "Missed")]
         rows.append([decision.facts["title"], name, *results, *counts])
     return ReportTable(
         "The best method for each data set",
