@@ -96,6 +96,7 @@ def test_the_examples_of_cost_matrices(shell, tmp_path, monkeypatch):
     assert set(pd.read_csv("actions.csv").prediction) == {"approve", "review", "decline"}
     page = Path("results/report.html").read_text("utf-8")
     assert "for choosing &#39;review&#39; for every row" in page and page.count("<img") == 3
+    shell(*re.findall(r"ccsvm fit .*--costs costs.csv.*", Path("results/summary.txt").read_text()))
 
 
 def test_commands_on_a_table(shell, tmp_path):

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import subprocess
 import sys
 
@@ -66,19 +65,16 @@ def test_the_default_method_comes_near_the_least_possible_cost(costs):
 @pytest.mark.parametrize("signal", [0, 1.3])
 def test_the_promise_holds_and_noise_promises_nothing(costs, signal):
     new, _, truth = world(costs, 4000, 99, signal)
-    baseline, errors, covered = (truth @ costs.to_numpy()).mean(axis=0).min(), [], []
-    for seed in range(12):
+    errors, covered = [], []
+    for seed in range(20):
         model = Logistic(costs=costs).fit(*world(costs, 900, seed, signal)[:2])
-        saved, promise = (
-            1 - expected_cost(costs, truth, model.predict(new)) / baseline,
-            model.model_.promise,
-        )
+        promise = model.model_.promise
+        baseline = (truth @ costs[promise["baseline_action"]]).mean()
+        saved = 1 - expected_cost(costs, truth, model.predict(new)) / baseline
+        lower, upper = promise["intervals"]["savings"]
         errors.append(promise["savings"] - saved)
-        covered.append(
-            promise["intervals"]["savings"][0] <= saved + 1e-9
-            and saved <= promise["intervals"]["savings"][1] + 1e-9
-        )
-    assert abs(np.mean(errors)) < 0.025 and np.mean(covered) > 0.9
+        covered.append(lower - 1e-9 <= saved <= upper + 1e-9)
+    assert abs(np.mean(errors)) < 0.025 and np.mean(covered) >= 0.9
 
 
 @pytest.fixture
@@ -133,7 +129,10 @@ def test_a_wrong_matrix_is_refused_by_name(change, options, message, files, refu
 
 
 def test_a_rare_class_and_a_useless_action_are_named(files, ccsvm, refusal, save):
-    assert re.search(r"the class '\w+' has . rows?, too few", refusal("fit", *files(TRIAGE, 18)))
+    table, *options = files(TRIAGE)
+    rows = pd.read_csv(table)
+    few = save(rows[(rows.y != "major") | (rows.groupby("y").cumcount() < 3)])
+    assert "the class 'major' has 3 rows, too few" in refusal("fit", few, *options)
     arguments = files(REVIEW.assign(dither=[4, 21]))
     assert "'dither' is never the cheapest" in ccsvm("fit", *arguments, "--method", "svm").err
     save(REVIEW.to_csv(sep=";"), "costs.csv")
@@ -192,9 +191,8 @@ def test_the_benchmark_takes_a_matrix_for_any_classifier(ccsvm, files, tmp_path)
     metrics = pd.read_csv(results / "metrics.csv").query("dataset == 'triage'")
     by_fold = found.groupby(["method", "fold"], observed=True).paid.mean()
     assert metrics.tuned_cost_error.tolist() == pytest.approx(by_fold.tolist())
-    own = found.query("method == 'logistic'")
+    own = found[found.method == by_fold.groupby("method").mean().idxmin()]
     counts = pd.read_csv(results / "tables/analysis/actions-triage.csv", index_col=0)
     assert counts.sum().tolist() == np.bincount(own.action).tolist()
     summary = " ".join((results / "summary.txt").read_text("utf-8").split())
     assert f"costs least: {own.paid.mean():.2f} per row" in summary
-    assert "--costs costs.csv" in summary

@@ -40,7 +40,7 @@ def _action_promise(rows: Dataset, matrix: CostMatrix, shares: np.ndarray, goal:
         beats_chance(rows.labels == k, own, rows.row_weights(), rows.groups)
         for k, own in enumerate(shares.T)
     )
-    if is_lucky := sum(tests) < 2 and promise["intervals"]["savings"][0] <= 0:
+    if is_lucky := sum(tests) < 2:
         # Such a model gives each row its action as if at random.
         weights = rows.row_weights(goal.prevalence)
         by_label, by_action = (
