@@ -44,6 +44,7 @@ ccs_svm:
 auto:
   label: AutoCostClassifier
   estimator: ccsvm.AutoCostClassifier
+  monotone: true
   effort: 25
   growth: linear
 auto_svm:
@@ -54,11 +55,13 @@ auto_svm:
 logistic:
   label: Logistic regression
   estimator: ccsvm.learners.TunedLogistic
+  monotone: true
   effort: 6
   growth: linear
 boosting:
   label: Boosted trees
   estimator: ccsvm.learners.TunedBoosting
+  monotone: true
   effort: 15
   growth: linear
 

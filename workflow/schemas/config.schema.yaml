@@ -56,6 +56,8 @@ properties:
         date: {description: Columns to read as dates., $ref: "#/$defs/columns"}
         text: {description: Columns whose words are to be learnt from., $ref: "#/$defs/columns"}
         allow: {description: Columns to keep though they give the label away., $ref: "#/$defs/columns"}
+        increasing: {description: Columns that never lower the score., $ref: "#/$defs/columns"}
+        decreasing: {description: Columns that never raise the score., $ref: "#/$defs/columns"}
         encoding: {description: The encoding of a text file., type: string}
         family: {description: Data sets that share it count once in tests., type: string, minLength: 1}
         notes: {description: Sentences for the report., type: array, items: {type: string}}
@@ -74,6 +76,8 @@ properties:
         date: [path]
         text: [path]
         allow: [path]
+        increasing: [path]
+        decreasing: [path]
         encoding: [path]
         cost_fn: [cost_fp]
         cost_fp: [cost_fn]
@@ -235,4 +239,5 @@ $defs:
       confidence: {type: boolean}
       effort: {type: number, exclusiveMinimum: 0}
       objective: {$ref: "#/$defs/import_path"}
+      monotone: {description: It can keep increasing and decreasing., type: boolean}
       growth: {enum: [square, linear]}

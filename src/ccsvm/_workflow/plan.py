@@ -21,6 +21,7 @@ from ccsvm._workflow.parsed import summary_of
 from ccsvm.benchmark.config import chosen_methods, resolve_config
 from ccsvm.benchmark.entries import Entry, list_entries
 from ccsvm.data.options import option_words
+from ccsvm.errors import InputError
 from ccsvm.learners.methods import Method
 
 ALL_FOLDS = "all"
@@ -35,6 +36,8 @@ _RESULT_KEYS = (
     "max_test_rows",
 )
 _REPORT_KEYS = ("metrics", "report_time", "figures", "paper", "leaderboard")
+
+_UNCONSTRAINED = "Methods that cannot guarantee the constraints were left out."
 
 Settings = dict[str, Any]
 
@@ -161,7 +164,13 @@ class Study:
         spec = self.methods[method].with_svm(protocol["svm"])
         return {
             **self._fold_parts(dataset, repeat),
-            "method": {**vars(spec), "label": method, "effort": 1, "growth": "square"},
+            "method": {
+                **vars(spec),
+                "label": method,
+                "effort": 1,
+                "growth": "square",
+                "monotone": False,
+            },
             "protocol": {**protocol, "svm": {}},
             "goal": asdict(entry.goal),
             "own": bool(entry.files),
@@ -189,6 +198,10 @@ class Study:
             },
         }
 
+    @property
+    def _leaves_methods_out(self) -> bool:
+        return len(self.methods) < len(set(self.config["methods"]))
+
     def _seed_parts(self, dataset: str, repeat: str) -> Settings:
         # Noisy copies share their base's seeds, so that noise is all that differs.
         base = self.datasets[dataset].base
@@ -213,7 +226,7 @@ class Study:
                 name: math.nan if share is None else share
                 for name, share in vars(entry.goal).items()
             },
-            "notes": list(entry.notes),
+            "notes": [*entry.notes, *([_UNCONSTRAINED] if self._leaves_methods_out else [])],
             "fit_arguments": _fit_arguments(entry),
         }
 
@@ -247,11 +260,15 @@ class Study:
 def plan_study(overrides: Mapping[str, Any]) -> Study:
     """The study that a config describes. It reads no data and imports no estimator."""
     config = resolve_config(overrides)
-    methods = chosen_methods(config)
+    methods, entries = chosen_methods(config), list_entries(config)
+    if any(entry.options.is_constrained for entry in entries.values()):
+        methods = {name: method for name, method in methods.items() if method.monotone}
+        if not methods or config["reference"] not in (None, *methods):
+            raise InputError("increasing and decreasing need the method auto, boosting or logistic")
     for method in methods.values():
         for import_path in method.import_paths():
             import_path_hash(import_path)
-    return Study(config, list_entries(config), methods)
+    return Study(config, entries, methods)
 
 
 def load_study(overrides: Mapping[str, Any]) -> Study:

@@ -135,6 +135,7 @@ def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
             "names": list(frame),
             "categories": categories,
             "kinds": data.kinds,
+            "signs": data.signs,
             "segments": segments,
             "matrix": matrix_json(data.matrix),
             "about": about,
@@ -161,5 +162,10 @@ def read_dataset(path: str) -> tuple[Dataset, dict[str, Any]]:
             rows["segments"] = pd.Categorical.from_codes(rows["segments"], text["segments"])
         costs = Costs.of(parts.get("costs", {}))
         return Dataset(
-            frame, **rows, costs=costs, kinds=text["kinds"], matrix=matrix_of_json(text["matrix"])
+            frame,
+            **rows,
+            costs=costs,
+            kinds=text["kinds"],
+            signs=text["signs"],
+            matrix=matrix_of_json(text["matrix"]),
         ), text["about"]

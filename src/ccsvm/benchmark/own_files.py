@@ -82,6 +82,7 @@ def _concatenated(parts: list[Dataset]) -> Dataset:
     return replace(
         joined([replace(part, features=None) for part in parts]),
         features=pd.DataFrame(columns),
+        signs=parts[0].signs,
         kinds={name: kind for name, kind in parts[0].kinds.items() if name in columns},
         segments=None
         if parts[0].segments is None

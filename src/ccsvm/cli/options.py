@@ -61,6 +61,8 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "date": (_COLUMNS, "Read this column as dates; repeatable."),
     "text": (_COLUMNS, "Learn from this column's words; repeatable."),
     "allow": (_COLUMNS, "Keep this column though it gives the label away; repeatable."),
+    "increasing": (_COLUMNS, "A larger number here never lowers the score; repeatable."),
+    "decreasing": (_COLUMNS, "A larger number here never raises the score; repeatable."),
     "encoding": ({"metavar": "NAME"}, "The encoding of a text file. [default: utf-8]"),
 }
 EVERY_OPTION = tuple(_OPTIONS)

@@ -25,6 +25,8 @@ class Dataset:
     categorical: the columns of a matrix that hold the codes of categories.
     kinds: the columns of a frame that are a DATE, in seconds; the TIME, a date that orders the
         rows; or TEXT, as a category.
+    signs: 1 for each column with which the score must rise, and -1 where it must fall; by name in
+        a frame, and by place in a matrix.
     """
 
     features: Any
@@ -38,6 +40,7 @@ class Dataset:
     segments: Any = None
     categorical: tuple[int, ...] = ()
     kinds: dict[str, str] = field(default_factory=dict)
+    signs: dict[Any, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.y)

@@ -45,7 +45,8 @@ def with_derived(data: Dataset) -> tuple[Derived, Dataset]:
         raise InputError("no column can serve as a feature, since --time only orders the rows")
     part = Derived(kept, [each.sources for each in used], [each.part for each in used])
     features = part.beside(frame, [each.values for each in used])
-    return part, replace(data, features=features, kinds={})
+    signs = {kept.index(name): sign for name, sign in data.signs.items() if name in kept}
+    return part, replace(data, features=features, kinds={}, signs=signs)
 
 
 def _of_dates(data: Dataset) -> Iterator[_Feature]:

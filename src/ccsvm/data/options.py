@@ -5,7 +5,16 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 COSTS = ("cost_fn", "cost_fp", "cost_tp", "cost_tn")
-COLUMN_LISTS = ("drop", "numeric", "categorical", "date", "text", "allow")
+COLUMN_LISTS = (
+    "drop",
+    "numeric",
+    "categorical",
+    "date",
+    "text",
+    "allow",
+    "increasing",
+    "decreasing",
+)
 
 
 @dataclass(frozen=True)
@@ -29,11 +38,17 @@ class TableOptions:
     date: tuple[str, ...] = ()
     text: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
+    increasing: tuple[str, ...] = ()
+    decreasing: tuple[str, ...] = ()
     encoding: str | None = None
 
     @property
     def amounts(self) -> dict[str, float | str]:
         return {name: cost for name in COSTS if (cost := getattr(self, name)) is not None}
+
+    @property
+    def is_constrained(self) -> bool:
+        return bool(self.increasing or self.decreasing)
 
     @property
     def wanted(self) -> list[str]:

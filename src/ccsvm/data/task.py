@@ -151,6 +151,7 @@ def build_task(
     frame = pd.DataFrame(features, copy=False)
     data = Dataset(frame, labels.y, groups, times, Costs.of(costs, amounts), kinds=kinds)
     data = replace(data, matrix=labels.matrix, classes=labels.classes)
+    data = replace(data, signs=_signs(table, options, decided, labels))
     return Task(
         _weighed_and_segmented(data, table, options),
         Schema(written, notations, sorted(set(read) - errors), is_sparse, from_text),
@@ -248,6 +249,25 @@ def scarcity(task: Task) -> Iterator[str]:
         elif groups is not None and (count := len(np.unique(groups[members]))) < MIN_CLASS_GROUPS:
             needed = f"training needs {MIN_CLASS_GROUPS}"
             yield f"{name} has {counted(count, 'group')}, too few; {needed}"
+
+
+def _signs(
+    table: Table, options: TableOptions, columns: dict[str, Column], labels: Labels
+) -> dict[str, int]:
+    signs: dict[str, int] = {}
+    for option, sign in (("increasing", 1), ("decreasing", -1)):
+        for name in map(table.require, getattr(options, option)):
+            if (kind := columns[name].kind) != NUMBER:
+                raise table.error(
+                    f"--{option} needs a number to learn from, but {name!r} is {kind}"
+                )
+            if signs.setdefault(name, sign) != sign:
+                raise table.error(f"column {name!r} is given to both --increasing and --decreasing")
+            if labels.matrix and len(labels.matrix.labels) > 2:
+                raise table.error(
+                    f"--{option} is for the score of one class, but there are several"
+                )
+    return signs
 
 
 def _weighed_and_segmented(data: Dataset, table: Table, options: TableOptions) -> Dataset:

@@ -23,6 +23,8 @@ class AutoCostClassifier(TableClassifier):
         prevalence: the share of positives where the model will be used, if not that of y.
         drop, numeric, categorical, date, text: columns to leave out, or to read as that kind.
         allow: columns to keep although they give the label away.
+        increasing, decreasing: columns in which a larger number never lowers, or never raises,
+            the probability of `pos_label`.
         cv: the number of inner folds.
 
     Fitted: `pos_label_`; `threshold_`, the probability above which a row is flagged unless it has

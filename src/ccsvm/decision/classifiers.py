@@ -67,6 +67,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     date: Sequence[str] = ()
     text: Sequence[str] = ()
     allow: Sequence[str] = ()
+    increasing: Sequence[str] = ()
+    decreasing: Sequence[str] = ()
     cv: int = 3
     random_state: Seed = 0
 

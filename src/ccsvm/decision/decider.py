@@ -59,6 +59,11 @@ class Decider:
         """
         if self.costs and data.costs and (data.costs.by_row or data.costs != self.costs):
             raise InputError("the method and the data set differ in their costs; set them once")
+        if data.signs and not getattr(self.learner, "is_monotone", False):
+            raise InputError(
+                "this method cannot guarantee that a score only rises or falls with a column; "
+                "use auto, boosting or logistic"
+            )
         if data.matrix:
             self.goal.check_with_matrix(bool(self.costs or data.costs), len(data.matrix.labels))
         if data.weights is not None and not data.weights.all():

@@ -30,6 +30,7 @@ class TunedLogistic:
     """The method `logistic`. It finds `C_`, the inverse strength of the ridge penalty."""
 
     random_state: Seed = 0
+    is_monotone = True
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         seed = seed_of(self.random_state)

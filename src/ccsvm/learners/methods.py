@@ -41,6 +41,7 @@ class Method:
     confidence: bool = False
     effort: float = 1
     growth: str = "square"
+    monotone: bool = False
 
     @property
     def reads_confidence(self) -> bool:

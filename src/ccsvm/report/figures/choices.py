@@ -88,8 +88,16 @@ def _cost_curve(canvas: Canvas, decision: Decision, rows: HeldOut) -> Figure:
     ranges = action_ranges(decision.matrix, rows) if decision.matrix else {}
     for number, (action, (start, stop)) in enumerate(ranges.items()):
         ax.axvspan(start, stop, color=_SHIPPED["color"], alpha=0.04 + 0.08 * (number % 2), lw=0)
-        place = (start + stop) / 2, 0.97 - 0.07 * (number % 2)
-        ax.text(*place, tidy(action), ha="center", va="top", transform=ax.get_xaxis_transform())
+        side = "left" if stop < 0.2 else "right" if start > 0.8 else "center"
+        place = {"left": start + 0.01, "right": stop - 0.01, "center": (start + stop) / 2}[side]
+        ax.text(
+            place,
+            0.98 - 0.07 * (number % 2),
+            tidy(action),
+            ha=side,
+            va="top",
+            transform=ax.get_xaxis_transform(),
+        )
     ax.set_ylim(0, 1.25 * max(y, bands[decision.winner].mean.max()) or 0.5)
     return sheet.figure
 
