@@ -163,6 +163,12 @@ def test_any_classifier_gets_a_labelled_matrix_and_a_precomputed_kernel():
     np.testing.assert_allclose(found, plain.predict_proba(new), atol=0.01)
 
 
+def test_an_array_of_costs_takes_any_number_of_classes():
+    y = np.repeat(list("abcdefghijklmABCDEFGHIJKLM"), 6)
+    X = (y[:, None] == np.unique(y)) + np.random.default_rng(0).normal(0, 0.05, (156, 26))
+    assert (CostMatrixClassifier(cv=2).fit(X, y).predict(X) == y).all()
+
+
 def test_the_ranges_on_the_cost_curve_are_the_actions_thresholds():
     class Rows:
         y_true, weight = np.arange(10) < 5, np.ones(10)

@@ -185,6 +185,10 @@ def _file_safe(title: str) -> str:
 
 
 def _noisy_copies(clean: Entry, kinds: list[str], rates: list[float]) -> list[Entry]:
+    if "labels" in kinds and clean.options.costs:
+        raise InputError(
+            f"config.noise: wrong labels are for two classes, not {clean.title}'s matrix"
+        )
     return [
         replace(
             clean,

@@ -24,8 +24,7 @@ Config = dict[str, Any]
 # to a few minutes on two cores.
 _MOST_ROWS = {
     **dict.fromkeys(["auto", "logistic", "boosting"], 5_000_000),
-    **{"auto_svm": 8_000, "svm": 20_000, "smote": 8_000, "ramoboost": 5_000, "cs_svm": 20_000},
-    **{"bcs_svm": 5_000, "fsvm": 8_000, "ccs_svm": 8_000},
+    **dict.fromkeys(["auto_svm", "ccs_svm"], 8_000),
 }
 # Past these sizes one cross-validation, and then three folds, are steady enough.
 _MOST_ROWS_TO_REPEAT, _MOST_ROWS_FOR_ALL_FOLDS = 2_000, 50_000

@@ -16,12 +16,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.folds import Split, checked_groups, given_folds
-from ccsvm.data.labels import matrix_labels
+from ccsvm.data.labels import Labels, matrix_labels
 from ccsvm.data.matrices import read_matrix
 from ccsvm.decision.decider import Decider
 from ccsvm.decision.inputs import checked_labels
 from ccsvm.learners.any_classifier import fit_quietly, fit_takes, positive_score
 from ccsvm.learners.contract import Fitted
+from ccsvm.model.parts.actions import CostMatrix
 from ccsvm.model.parts.basic import Chain
 from ccsvm.svm.validation import row_values
 from ccsvm.svm.weighted import CostSensitiveSVC
@@ -53,8 +54,7 @@ class CostMatrixClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, classes = np.unique(y[rows], return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("y has one class, and two are needed.")
-        costs = self._costs()
-        labels = matrix_labels(classes, [*map(str, self.classes_)], read_matrix(costs), None)
+        labels = self._labels(classes)
         groups = None if groups is None else checked_groups(groups, len(y))
         cv: Any = (
             self.cv
@@ -72,12 +72,12 @@ class CostMatrixClassifier(ClassifierMixin, BaseEstimator):
         learner = _AsItIs(self._classifier(), rows)
         self._decision = Decider(learner, cv=cv, copies="group", encodes=False).fit(data).decision_
         assert labels.matrix
-        self.actions_, self.cost_matrix_ = np.asarray(costs.columns), labels.matrix.cells
+        self.cost_matrix_ = labels.matrix.cells.astype(float)
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each class."""
-        check_is_fitted(self, "actions_")
+        check_is_fitted(self, "cost_matrix_")
         return self._decision(self._checked(X, reset=False)).probabilities
 
     def expected_cost(self, X: Any) -> np.ndarray:
@@ -100,14 +100,19 @@ class CostMatrixClassifier(ClassifierMixin, BaseEstimator):
     def _classifier(self) -> Any:
         return CostSensitiveSVC() if self.estimator is None else self.estimator
 
-    def _costs(self) -> pd.DataFrame:
+    def _labels(self, classes: np.ndarray) -> Labels:
         costs, count = self.cost_matrix, len(self.classes_)
         if isinstance(costs, pd.DataFrame) and not isinstance(costs.index, pd.RangeIndex):
-            return costs
+            self.actions_ = np.asarray(costs.columns)
+            return matrix_labels(classes, [*map(str, self.classes_)], read_matrix(costs), None)
         cells = check_array(1 - np.eye(count) if costs is None else costs, input_name="cost_matrix")
         if cells.shape != (count, count):
             raise ValueError(f"cost_matrix has shape {cells.shape}, but y has {count} classes.")
-        return pd.DataFrame(cells, self.classes_, self.classes_)
+        self.actions_, names = (
+            self.classes_,
+            [f"{c} (class {n})" for n, c in enumerate(self.classes_)],
+        )
+        return matrix_labels(classes, names, CostMatrix(names, self.classes_.tolist(), cells), None)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
