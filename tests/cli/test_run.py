@@ -29,21 +29,19 @@ def test_without_a_file_it_is_the_default_experiment(launched):
     assert launched() == ({}, ["--cores", "all"])
 
 
-def test_a_file_gets_the_baselines_and_the_methods_that_tune_themselves(launched, claims, save):
+def test_a_file_gets_ccs_svm_and_the_methods_that_tune_themselves(launched, claims, save):
     config, _ = launched(save(claims), "--target", "fraud", "--cost-fn", "amount", "--cost-fp", 2)
-    assert {"auto", "logistic", "boosting", "svm", "ramoboost", "ccs_svm", "auto_svm"} <= set(
-        config["methods"]
-    )
+    assert config["methods"] == ["auto", "logistic", "boosting", "auto_svm", "ccs_svm"]
     [dataset] = config["datasets"]
     assert (dataset["name"], dataset["cost_fn"], dataset["cost_fp"]) == ("my table", "amount", 2)
 
 
-def test_a_large_file_gets_the_quick_methods_and_a_note(launched, save):
+def test_a_large_file_gets_the_quick_methods_and_a_note(launched, save, capsys):
     random = np.random.default_rng(0)
     rows = pd.DataFrame({"x": random.normal(size=60_000), "y": np.arange(60_000) % 9 // 8})
     config, _ = launched(save(rows), "--target", "y")
     assert (config["methods"], config["folds"]) == (["auto", "logistic", "boosting"], 3)
-    assert "ccs_svm" in config["datasets"][0]["notes"][0]
+    assert "Left out as slow on 60,000 rows: auto_svm, ccs_svm" in capsys.readouterr().err
 
 
 def test_a_method_past_its_limit_of_rows_is_refused(refusal, claims, save, tmp_path, monkeypatch):
