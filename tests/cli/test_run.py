@@ -18,7 +18,7 @@ def launched(ccsvm, monkeypatch, tmp_path):
     def run(*arguments):
         command = []
         monkeypatch.setattr("os.execv", lambda _, words: command.extend(words))
-        ccsvm("run", *arguments, "--dir", tmp_path)
+        run.said = ccsvm("run", *arguments, "--dir", tmp_path).err
         config = json.loads(Path(command[command.index("--configfile") + 1]).read_text())
         return config, command[command.index("--directory") + 2 :]
 
@@ -36,12 +36,12 @@ def test_a_file_gets_ccs_svm_and_the_methods_that_tune_themselves(launched, clai
     assert (dataset["name"], dataset["cost_fn"], dataset["cost_fp"]) == ("my table", "amount", 2)
 
 
-def test_a_large_file_gets_the_quick_methods_and_a_note(launched, save, capsys):
+def test_a_large_file_gets_the_quick_methods_and_a_note(launched, save):
     random = np.random.default_rng(0)
     rows = pd.DataFrame({"x": random.normal(size=60_000), "y": np.arange(60_000) % 9 // 8})
     config, _ = launched(save(rows), "--target", "y")
     assert (config["methods"], config["folds"]) == (["auto", "logistic", "boosting"], 3)
-    assert "Left out as slow on 60,000 rows: auto_svm, ccs_svm" in capsys.readouterr().err
+    assert "Left out as slow on 60,000 rows: auto_svm, ccs_svm" in launched.said
 
 
 def test_a_method_past_its_limit_of_rows_is_refused(refusal, claims, save, tmp_path, monkeypatch):
