@@ -9,7 +9,7 @@ from ccsvm._workflow.resources import job_size
 from ccsvm.paths import project_root
 
 KEYS = ["dataset", "method", "repeat", "fold"]
-SHIPPED = ["probability", "flagged"]
+SHIPPED = ["probability", "flagged", "action"]
 
 
 def test_metrics_follow_from_the_predictions(undisturbed):

@@ -72,14 +72,13 @@ def test_the_plugin_reports_every_final_state(queue, accounts, expected, monkeyp
     async def check(jobs):
         return [job async for job in executor.check_active_jobs(jobs)]
 
+    settings = plugin.ExecutorSettings(requeue=True, keep_successful_logs=True)
     monkeypatch.setattr(plugin, "query_job_status", query)
     monkeypatch.setattr(plugin, "get_min_job_age", lambda: 300)
     monkeypatch.setattr(plugin, "is_query_tool_available", lambda _: False)
     outcomes, executor = [], object.__new__(plugin.Executor)
     vars(executor).update(
-        workflow=SimpleNamespace(
-            executor_settings=plugin.ExecutorSettings(requeue=True, keep_successful_logs=True)
-        ),
+        workflow=SimpleNamespace(executor_settings=settings),
         run_uuid="run",
         logger=logging.getLogger(),
         status_rate_limiter=nullcontext(),
