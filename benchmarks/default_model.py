@@ -10,6 +10,7 @@ import sys
 import time
 import warnings
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -187,12 +188,16 @@ def show(title, table):
     print(f"\n## {title}\n\n{table.to_markdown(floatfmt='.2f')}\n")
 
 
+def warm_up(*methods):
+    """So that no time includes imports or compilation."""
+    for method, rows in product(methods, (500, 4000)):
+        data = real_tables.interactions(rows)
+        METHODS[method](data.features.iloc[:, :7], data.y)(data.features.iloc[:, :7])
+
+
 def main(folder, record=None):
     warnings.simplefilter("ignore")
-    for fit in METHODS.values():  # so that no time includes imports or compilation
-        for rows in (500, 4000):
-            data = real_tables.interactions(rows)
-            fit(data.features.iloc[:, :7], data.y)(data.features.iloc[:, :7])
+    warm_up(*METHODS)
     tasks = small_sets("modern_development") + small_sets("modern")
     jobs = [(command_results, rows) for rows in (250_000, 1_000_000)]
     jobs += [(table_results, name, Path(folder)) for name in DEVELOPMENT + HELD_OUT]

@@ -24,14 +24,14 @@ _MOST_DISCRETE_VALUES = 64
 _SCREENED_CELLS = 30_000_000  # rows times pairs
 
 
-class _Levels(NamedTuple):
+class Levels(NamedTuple):
     values: np.ndarray
     of_rows: np.ndarray
 
 
 def category_effect(data: Dataset, column: int) -> tuple[Effect, np.ndarray]:
     """Each value's log-odds less those of all rows, shrunk as far as they could be chance."""
-    levels, weights = _levels(data.features[:, column]), data.row_weights()
+    levels, weights = levels_of(data.features[:, column]), data.row_weights()
     rate = data.positive_share()
     cells, hits, rows = _tally(data, levels, weights * data.y, weights)
     all_hits, all_rows = hits.sum(axis=1, keepdims=True), rows.sum(axis=1, keepdims=True)
@@ -57,22 +57,22 @@ def pair_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
     pairs = [pair for pair in combinations(levels, 2) if pair[0] in categories]
     if not pairs:
         return []
-    errors, curvatures = _unexplained(data, list(levels.values()))
+    errors, curvatures = unexplained(data, list(levels.values()))
     screened = slice(None, None, -(-len(data) * len(pairs) // _SCREENED_CELLS))
 
     def keys(pair: tuple[int, int], rows: slice) -> np.ndarray:
         first, second = (levels[column] for column in pair)
         return first.of_rows[rows] * len(second.values) + second.of_rows[rows]
 
-    evidence = {
-        p: _evidence(keys(p, screened), errors[screened], curvatures[screened]) for p in pairs
+    strengths = {
+        p: evidence(keys(p, screened), errors[screened], curvatures[screened]) for p in pairs
     }
     telling = sorted(
-        (p for p in pairs if evidence[p] > _LEAST_EVIDENCE), key=lambda p: -evidence[p]
+        (p for p in pairs if strengths[p] > _LEAST_EVIDENCE), key=lambda p: -strengths[p]
     )
     found = []
     for pair in telling[:_MOST_PAIRS]:
-        joint = _levels(keys(pair, slice(None)))
+        joint = levels_of(keys(pair, slice(None)))
         cells, error, curvature = _tally(data, joint, errors, curvatures)
         all_error, all_curvature = (
             error.sum(axis=1, keepdims=True),
@@ -87,11 +87,11 @@ def pair_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
     return found
 
 
-def _levels(values: np.ndarray) -> _Levels:
-    return _Levels(*np.unique(values, return_inverse=True))
+def levels_of(values: np.ndarray) -> Levels:
+    return Levels(*np.unique(values, return_inverse=True))
 
 
-def _tally(data: Dataset, levels: _Levels, *amounts: np.ndarray) -> tuple[np.ndarray, ...]:
+def _tally(data: Dataset, levels: Levels, *amounts: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each row's cell in a table of levels by folds, and each amount's sums in that table."""
     groups = np.arange(len(data)) if data.groups is None else data.groups
     folds = np.random.default_rng(_FOLD_SEED).integers(_FOLDS, size=groups.max() + 1)[groups]
@@ -105,16 +105,18 @@ def _precision(errors: np.ndarray, curvatures: np.ndarray) -> float:
     return float(1 / np.clip(variance, *_VARIANCE_RANGE))
 
 
-def _pairable(X: np.ndarray, categories: tuple[int, ...]) -> dict[int, _Levels]:
+def _pairable(X: np.ndarray, categories: tuple[int, ...]) -> dict[int, Levels]:
     """The categories with most values, which trees find hardest, and then the discrete numbers."""
-    levels = {column: _levels(X[:, column]) for column in categories}
+    levels = {column: levels_of(X[:, column]) for column in categories}
     widest = sorted(levels, key=lambda column: -len(levels[column].values))[:_MOST_PAIRED_COLUMNS]
     numbers = (column for column in range(X.shape[1]) if column not in levels)
     discrete = [c for c in numbers if len(np.unique(X[:, c])) <= _MOST_DISCRETE_VALUES]
-    return {c: levels.get(c) or _levels(X[:, c]) for c in widest + discrete[:_MOST_PAIRED_COLUMNS]}
+    return {
+        c: levels.get(c) or levels_of(X[:, c]) for c in widest + discrete[:_MOST_PAIRED_COLUMNS]
+    }
 
 
-def _unexplained(data: Dataset, columns: list[_Levels]) -> tuple[np.ndarray, np.ndarray]:
+def unexplained(data: Dataset, columns: list[Levels]) -> tuple[np.ndarray, np.ndarray]:
     """The slope and curvature of each row's log-likelihood, under a sum of single effects."""
     log_odds = np.full(len(data), logit(data.positive_share()))
     weights = data.row_weights()
@@ -135,10 +137,10 @@ def _unexplained(data: Dataset, columns: list[_Levels]) -> tuple[np.ndarray, np.
     return derivatives()
 
 
-def _evidence(keys: np.ndarray, errors: np.ndarray, curvatures: np.ndarray) -> float:
+def evidence(keys: np.ndarray, errors: np.ndarray, curvatures: np.ndarray) -> float:
     """How far the errors of rows that share a key agree, in standard errors."""
     if keys.max() > 4 * len(keys):
-        keys = _levels(keys).of_rows
+        keys = levels_of(keys).of_rows
     error, square, curvature = (
         np.bincount(keys, amount) for amount in (errors, errors**2, curvatures)
     )

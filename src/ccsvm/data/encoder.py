@@ -10,6 +10,7 @@ import pandas as pd
 
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.effects import category_effect, pair_effects
+from ccsvm.data.ratios import fit_ratios
 from ccsvm.errors import InputError
 from ccsvm.model.parts.basic import Chain, Scaled, Stack
 from ccsvm.model.parts.frames import FIRST_CODE, Codes, Filled, Matches, Pick, Squashed
@@ -67,16 +68,36 @@ def with_indicators(data: Dataset, scaling: str, gaps: bool = True) -> tuple[Par
     return Chain([encoding, scaled]), data.with_numbers(scaled(X))
 
 
-def with_effects(data: Dataset, pairs: bool) -> tuple[Part, Dataset]:
-    """Squashed numbers with their gaps, a column per category and, if asked, per telling pair."""
-    numbers, X = _numbers(data), data.features
+def indicator_width(data: Dataset) -> int:
+    """About how many columns `with_indicators` gives, at most."""
+    codes = data.features[:, data.categorical].max(axis=0)
+    return int(data.features.shape[1] + np.minimum(codes, MOST_INDICATORS).sum())
+
+
+def with_effects(data: Dataset, rich: bool) -> tuple[Part, Dataset]:
+    """Squashed numbers with their gaps, and then the effect of each category.
+
+    If `rich`, the numbers are followed by their telling ratios and by the categories' codes, and
+    the effects by those of telling pairs.
+    """
+    X, codes = data.features, Pick(np.array(data.categorical if rich else (), np.intp))
+    numbers = Stack([_numbers(data), fit_ratios(data)]) if rich else _numbers(data)
     effects = [category_effect(data, column) for column in data.categorical]
-    effects += pair_effects(data) if pairs else []
+    effects += pair_effects(data) if rich else []
+    blocks = [(numbers, numbers(X))]
     if effects:
-        X = np.column_stack([numbers(X), *(training for _, training in effects)])
-    squashed = _fit_squashed(X)
-    steps = [Stack([numbers, *(part for part, _ in effects)])] if effects else []
-    return Chain([*steps, squashed]), data.with_numbers(squashed(X))
+        parts, training = zip(*effects, strict=True)
+        blocks.append((Stack(parts), np.column_stack(training)))
+    members: list[Part] = []
+    columns = []
+    for part, values in blocks:
+        members.append(Chain([part, squashed := _fit_squashed(values)]))
+        columns.append(squashed(values))
+    members.insert(1, codes)
+    columns.insert(1, codes(X).astype(np.float32))
+    places = columns[0].shape[1] + np.arange(len(codes.columns))
+    encoded = replace(data, features=np.hstack(columns), categorical=tuple(places.tolist()))
+    return Stack(members), encoded
 
 
 def fit_filled(X: np.ndarray, marks: bool = True) -> Filled:

@@ -10,11 +10,13 @@ from scipy.special import expit
 
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.encoder import with_effects
+from ccsvm.data.encoder import indicator_width, with_effects
 from ccsvm.data.folds import Seed, Split, held_out_rows
 from ccsvm.learners.contract import Fitted
 from ccsvm.learners.kernel_ensemble import exact_trial
 from ccsvm.learners.low_rank import fit_low_rank
+from ccsvm.learners.metric import fit_metric
+from ccsvm.learners.narrow_kernel import fit_narrow_kernel
 from ccsvm.learners.sigmoids import fit_sigmoids
 from ccsvm.learners.trees import boosting_trial, fit_forest
 from ccsvm.learners.trials import Pairs, Trial, log_loss, seed_of, side_by_side, trial_of
@@ -23,12 +25,22 @@ from ccsvm.model.parts.frames import InBlocks
 from ccsvm.model.parts.part import Part
 from ccsvm.svm.solver.threads import one_blas_thread
 
-MOST_EXACT_ROWS = 3000
-_SHALLOW, _DEEP = 4, 8
+_SHALLOW = {"max_depth": 4}
+_DEEP = {
+    "max_depth": 8,
+    "eta": 0.04,
+    "subsample": 0.8,
+    "colsample_bynode": 0.2,
+    "reg_lambda": 5.0,
+    "max_bin": 64,
+    "max_cat_to_onehot": 64,
+}
+_SVMS = "exact_svms"
+_MOST_SVM_WORK, _SVM_WORK_PER_ROW = 400_000, 100  # in columns; it bounds the model's size too
 _TUNED_DEPTHS = (8, 6, 4, 2)
 _PULL = 10.0  # toward the prior weights, in units of log-likelihood
 _LEAST_WEIGHT = 0.05  # that repays a member's time
-_TRIAL_SHARE = 0.55  # of the time
+_ENCODED, _TRIED = 0.2, 0.7  # the shares of the time that have passed by then
 
 
 @dataclass
@@ -39,38 +51,45 @@ class Blend:
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         seed, rows = seed_of(self.random_state), held_out_rows(folds)
-        encodings, pairs = _encoded_folds(data, folds, with_pairs=True)
-        members: dict[str, Callable[[], Trial]] = {}
-        if len(data) <= MOST_EXACT_ROWS:
-            members["exact_svms"] = lambda: exact_trial(data, folds, importance)[0]
-            members["forest"] = partial(trial_of, partial(fit_forest, seed=seed), pairs)
-        else:
-            members["deep_trees"] = partial(boosting_trial, pairs, _DEEP, seed + 1)
-            members["low_rank_kernel"] = partial(trial_of, partial(fit_low_rank, seed=seed), pairs)
-        members["shallow_trees"] = partial(boosting_trial, pairs, _SHALLOW, seed)
-        with progress.part(0, _TRIAL_SHARE):
+        encodings, pairs = _encoded_folds(data, folds, rich=True)
+        encoding, encoded = with_effects(data, rich=True)
+        with progress.part(0, _ENCODED):
+            parts = [*(train for train, _ in pairs), encoded]
+            metrics = side_by_side([partial(fit_metric, part, seed) for part in parts])
+        fits: dict[str, Callable[[Dataset, int], Part]] = {
+            "narrow_kernel": lambda part, fold: fit_narrow_kernel(part, metrics[fold], seed),
+            "forest": lambda part, _: fit_forest(part, seed),
+            "low_rank_kernel": lambda part, fold: fit_low_rank(part, metrics[fold], seed),
+        }
+        members = {
+            "deep_trees": partial(boosting_trial, pairs, _DEEP, seed + 1),
+            "shallow_trees": partial(boosting_trial, pairs, _SHALLOW, seed),
+            **{name: partial(trial_of, fit, pairs) for name, fit in fits.items()},
+        }
+        if len(data) * (indicator_width(data) + _SVM_WORK_PER_ROW) <= _MOST_SVM_WORK:
+            members[_SVMS] = lambda: exact_trial(data, folds, importance)[0]
+        with progress.part(_ENCODED, _TRIED):
             trials = dict(zip(members, side_by_side(list(members.values())), strict=True))
-        del pairs, members
+        del pairs, parts, members
         scores = np.array([trial.scores for trial in trials.values()])
-        prior = np.array([2.0 if name == "exact_svms" else 1.0 for name in trials])
+        prior = np.array([2.0 if name == _SVMS else 1.0 for name in trials])
         shares, slopes = _weigh(scores, data.y[rows], importance[rows], prior / prior.sum())
         used = {name: trials[name] for name, share in zip(trials, shares, strict=True) if share}
 
-        def blended(encoding: Part, parts: list[Part]) -> Part:
-            own = int("exact_svms" in used)  # these come first, and encode the rows themselves
-            shared = [Chain([encoding, Stack(parts[own:])])] if parts[own:] else []
+        def blended(encoding: Part, scorers: list[Part]) -> Part:
+            count = len(used) - (_SVMS in used)  # these come last, and encode the rows themselves
+            shared = [Chain([encoding, Stack(scorers[:count])])] if count else []
             total = Linear((shares * slopes)[shares > 0])
-            return InBlocks(Chain([Stack([*parts[:own], *shared]), total]))
+            return InBlocks(Chain([Stack([*shared, *scorers[count:]]), total]))
 
-        encoding, encoded = with_effects(data, pairs=True)
-        with progress.part(_TRIAL_SHARE, 1):
-            parts = side_by_side([partial(trial.refit, encoded) for trial in used.values()])
+        with progress.part(_TRIED, 1):
+            scorers = side_by_side([partial(trial.refit, encoded) for trial in used.values()])
         fold_scorers = (
             blended(own, [trial.fold_scorer(fold) for trial in used.values()])
             for fold, own in enumerate(encodings)
         )
         weights = dict(zip(trials, shares.tolist(), strict=True))
-        return Fitted(blended(encoding, parts), fold_scorers, {"weights_": weights})
+        return Fitted(blended(encoding, scorers), fold_scorers, {"weights_": weights})
 
 
 @dataclass
@@ -81,11 +100,13 @@ class TunedBoosting:
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         seed = seed_of(self.random_state)
-        encodings, pairs = _encoded_folds(data, folds, with_pairs=False)
+        encodings, pairs = _encoded_folds(data, folds, rich=False)
         with progress.part(0, 0.8):
-            trials = side_by_side([partial(boosting_trial, pairs, d, seed) for d in _TUNED_DEPTHS])
+            trials = side_by_side(
+                [partial(boosting_trial, pairs, {"max_depth": d}, seed) for d in _TUNED_DEPTHS]
+            )
         index = int(np.argmin([log_loss(trial.scores, pairs) for trial in trials]))
-        best, (encoding, encoded) = trials[index], with_effects(data, pairs=False)
+        best, (encoding, encoded) = trials[index], with_effects(data, rich=False)
         with progress.part(0.8, 1):
             scorer = InBlocks(Chain([encoding, best.refit(encoded)]))
         fold_scorers = (
@@ -94,13 +115,13 @@ class TunedBoosting:
         return Fitted(scorer, fold_scorers, {"depth_": _TUNED_DEPTHS[index]})
 
 
-def _encoded_folds(data: Dataset, folds: list[Split], with_pairs: bool) -> tuple[list[Part], Pairs]:
+def _encoded_folds(data: Dataset, folds: list[Split], rich: bool) -> tuple[list[Part], Pairs]:
     """Each fold under an encoding that its test rows had no part in."""
     encodings, pairs = [], []
     for train, test in folds:
-        (encoding, encoded), tested = with_effects(data.take(train), with_pairs), data.take(test)
+        (encoding, encoded), tested = with_effects(data.take(train), rich), data.take(test)
         encodings.append(encoding)
-        pairs.append((encoded, tested.with_numbers(encoding(tested.features))))
+        pairs.append((encoded, tested.with_numbers(encoding(tested.features).astype(np.float32))))
     return encodings, pairs
 
 

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.encoder import MOST_INDICATORS, with_indicators
+from ccsvm.data.encoder import indicator_width, with_indicators
 from ccsvm.data.folds import Seed, Split
 from ccsvm.learners.contract import Fitted
 from ccsvm.learners.trials import class_sample, log_loss, seed_of, side_by_side
@@ -55,9 +55,8 @@ class TunedLogistic:
 
 def _path(data: Dataset, seed: int, C_values: tuple[float, ...]) -> Iterator[Part]:
     """A model for each C, each begun from the last."""
-    codes = data.features[:, data.categorical].max(axis=0)
-    width = data.features.shape[1] + int(np.minimum(codes, MOST_INDICATORS).sum())
-    data, shift = class_sample(data, _MOST_VALUES // width // 2, np.random.default_rng(seed))
+    most = _MOST_VALUES // indicator_width(data) // 2
+    data, shift = class_sample(data, most, np.random.default_rng(seed))
     encoding, data = with_indicators(data, "none")
     X = data.features
     centres, scales = X.mean(axis=0), unit_scales(X)

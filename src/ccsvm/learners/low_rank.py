@@ -5,79 +5,42 @@ from scipy.linalg import cho_solve, cholesky, lapack
 from scipy.special import expit, logit
 
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.encoder import fit_filled
+from ccsvm.learners.metric import Metric
 from ccsvm.learners.trials import class_sample
-from ccsvm.learners.views import natural_gamma, relevances, unit_scales
-from ccsvm.model.parts.basic import Chain, Linear, Projection, Stack
-from ccsvm.model.parts.frames import Pick, Warped
-from ccsvm.model.parts.kernel import KernelExpansion
+from ccsvm.model.parts.basic import Chain, Linear, Stack
+from ccsvm.model.parts.matching import MatchingExpansion, kernel_matrix
 from ccsvm.model.parts.part import Part
-from ccsvm.svm.solver.kernels import Kernel
-from ccsvm.svm.solver.matrices import aligned_empty, points_of
-from ccsvm.svm.solver.simd import padded
 
 _LANDMARKS_PER_CLASS = 128
 _MOST_ROWS_PER_CLASS, _MOST_CLASS_RATIO = 12_000, 4
-_MOST_COLUMNS = 128
-_KNOTS = 64
-_GAMMA_FACTOR = 0.5
 _NEWTON_STEPS = 6
 _FIRST_PENALTIES = (0.3, 30.0, 1e-6)  # on the kernel's part, the linear part and the intercept
 _PENALTY_RANGE = (1e-3, 1e5)
 _JITTER = 1e-3  # covers the rounding of float32
 
 
-def fit_low_rank(data: Dataset, seed: int) -> Part:
-    """A linear model plus a Laplacian kernel, in which columns count by their relevance."""
+def fit_low_rank(data: Dataset, metric: Metric, seed: int) -> Part:
+    """A linear model plus the matching kernel."""
     random = np.random.default_rng(seed)
     data, shift = class_sample(data, _MOST_ROWS_PER_CLASS, random, _MOST_CLASS_RATIO)
-    filled = fit_filled(data.features)
-    X, positive = filled(data.features), data.y == 1
-    relevance = relevances(X, positive, [np.arange(len(X))])[0]
-    pick = Pick(np.sort(np.argsort(-relevance, kind="stable")[:_MOST_COLUMNS]))
-    warped, weighted = _fit_warped(pick(X)), Projection(relevance[pick.columns])
-    X = warped(pick(X))
-    Z = weighted(X)
-    kernel = Kernel("laplacian", _GAMMA_FACTOR * natural_gamma(Z, "laplacian"))
-    drawn = [random.permutation(Z[side])[:_LANDMARKS_PER_CLASS] for side in (positive, ~positive)]
-    landmarks = np.unique(np.vstack(drawn), axis=0)
-    design = np.hstack([_less_one(kernel, Z, landmarks), X, np.ones((len(X), 1))], dtype=np.float32)
+    X, Z = metric.numbers(data.features), metric.points(data.features)
+    drawn = [random.permutation(Z[data.y == label])[:_LANDMARKS_PER_CLASS] for label in (0, 1)]
+    landmarks = np.unique(np.vstack(drawn).astype(np.float32), axis=0)
+    values = kernel_matrix(Z, landmarks, metric.weights)
+    design = np.hstack([values, X, np.ones((len(X), 1))], dtype=np.float32)
     means = np.append(design[:, :-1].mean(axis=0, dtype=np.float64), 0)
     design -= means.astype(np.float32)
     count, norm = len(landmarks), np.eye(design.shape[1])
-    norm[:count, :count] = _less_one(kernel, landmarks, landmarks) + 1 + _JITTER * np.eye(count)
+    norm[:count, :count] *= _JITTER
+    norm[:count, :count] += kernel_matrix(landmarks, landmarks, metric.weights)
     coef = _newton(design, data, norm, np.repeat(np.arange(3), [count, X.shape[1], 1]))
-    expansion = KernelExpansion(
-        kernel.name, float(kernel.gamma), landmarks, coef[None, :count], np.zeros(1)
-    )
-    terms = Stack([Chain([weighted, expansion]), Linear(coef[count:-1])])
     offset = float(coef[-1] - means @ coef + shift)
-    return Chain([filled, pick, warped, terms, Linear(np.ones(2), offset)])
-
-
-def _fit_warped(X: np.ndarray) -> Warped:
-    """Each column as the standardised sum of its standardised values and ranks."""
-    ordered = np.sort(X.T, axis=1)
-    knots, heights = [], []
-    for values in ordered:
-        sample = values[np.linspace(0, len(values) - 1, _KNOTS).astype(int)]
-        ranks = values.searchsorted(sample) + values.searchsorted(sample, "right")
-        views = np.column_stack([sample, ranks])
-        mixed = (views * unit_scales(views)).sum(axis=1, keepdims=True)
-        distinct, first = np.unique(sample, return_index=True)
-        knots.append(distinct)
-        heights.append(((mixed - mixed.mean()) * unit_scales(mixed))[first, 0])
-    return Warped(knots, heights)
-
-
-def _less_one(kernel: Kernel, Z: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """The kernel's values as the solver and its expansions have them, less 1."""
-    count, rows = len(landmarks), np.arange(len(Z))
-    values = aligned_empty((len(Z), padded(count)), np.float32)
-    frame, columns = (np.float32, kernel.centre(landmarks)), np.arange(count)
-    others = points_of(kernel, landmarks, columns, *frame)
-    points_of(kernel, Z, rows, *frame).against(others, columns).fill(rows, values, rows)
-    return values[:, :count]
+    kernel = Chain(
+        [metric.points, MatchingExpansion(metric.weights, landmarks, coef[:count], offset)]
+    )
+    return Chain(
+        [Stack([kernel, Chain([metric.numbers, Linear(coef[count:-1])])]), Linear(np.ones(2))]
+    )
 
 
 def _newton(design: np.ndarray, data: Dataset, norm: np.ndarray, blocks: np.ndarray) -> np.ndarray:

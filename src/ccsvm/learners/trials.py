@@ -28,14 +28,17 @@ class Trial(NamedTuple):
     refit: Callable[[Dataset], Part]
 
 
-def trial_of(fit: Callable[[Dataset], Part], pairs: Pairs) -> Trial:
-    """The trial of a learner that takes nothing from the test rows."""
+def trial_of(fit: Callable[[Dataset, int], Part], pairs: Pairs) -> Trial:
+    """The trial of a learner that takes nothing from the test rows.
+
+    `fit` is told the number of the fold, or -1 for all rows.
+    """
     scorers, scores = [], []
-    for done, (train, test) in enumerate(pairs):
-        progress.report(done / len(pairs))
-        scorers.append(fit(train))
+    for fold, (train, test) in enumerate(pairs):
+        with progress.part(fold / len(pairs), (fold + 1) / len(pairs)):
+            scorers.append(fit(train, fold))
         scores.append(scorers[-1](test.features))
-    return Trial(np.concatenate(scores), scorers.__getitem__, fit)
+    return Trial(np.concatenate(scores), scorers.__getitem__, lambda data: fit(data, -1))
 
 
 def log_loss(log_odds: np.ndarray, pairs: Pairs) -> float:

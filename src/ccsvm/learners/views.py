@@ -3,9 +3,10 @@
 import numpy as np
 
 from ccsvm.model.parts.basic import Ranks
+from ccsvm.model.parts.frames import Warped
 from ccsvm.svm.solver.threads import one_blas_thread
 
-_MAX_QUANTILES = 2048
+_MAX_QUANTILES, _KNOTS = 2048, 64
 _SHRINKAGE = 0.02  # of the mean variance; keeps rounding noise from being stretched
 
 
@@ -13,6 +14,21 @@ def fit_ranks(X: np.ndarray) -> Ranks:
     """Ranks among evenly spaced order statistics of each column."""
     picks = np.linspace(0, len(X) - 1, min(len(X), _MAX_QUANTILES)).round().astype(int)
     return Ranks(np.ascontiguousarray(np.sort(X, axis=0)[picks].T))
+
+
+def fit_warped(X: np.ndarray) -> Warped:
+    """Each column as the standardised sum of its standardised values and ranks."""
+    ordered = np.sort(X.T, axis=1)
+    knots, heights = [], []
+    for values in ordered:
+        sample = values[np.linspace(0, len(values) - 1, _KNOTS).astype(int)]
+        ranks = values.searchsorted(sample) + values.searchsorted(sample, "right")
+        views = np.column_stack([sample, ranks])
+        mixed = (views * unit_scales(views)).sum(axis=1, keepdims=True)
+        distinct, first = np.unique(sample, return_index=True)
+        knots.append(distinct)
+        heights.append(((mixed - mixed.mean()) * unit_scales(mixed))[first, 0])
+    return Warped(knots, heights)
 
 
 def unit_scales(X: np.ndarray) -> np.ndarray:

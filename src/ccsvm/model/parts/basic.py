@@ -70,6 +70,19 @@ class Projection(Part, tag="projection"):
 
 
 @dataclass(frozen=True)
+class Ratios(Part, tag="ratios"):
+    """A column for each row of `terms`, which names two columns and then holds 1 for their ratio
+    or 0 for their difference. Zero over zero is a gap."""
+
+    terms: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        first, second = X[:, self.terms[:, 0]], X[:, self.terms[:, 1]]
+        with np.errstate(all="ignore"):
+            return np.where(self.terms[:, 2], first / second, first - second).clip(-1e30, 1e30)
+
+
+@dataclass(frozen=True)
 class Ranks(Part, tag="ranks"):
     """Twice each value's place among its column's `quantiles`, with ties at their middle."""
 

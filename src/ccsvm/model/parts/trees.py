@@ -17,7 +17,8 @@ class Trees(Part, tag="trees"):
 
     A row takes a node's second child if its value, as a float32, is at least the threshold. A
     node's entry in `columns` is twice the column that it reads, plus one if gaps take the second
-    child. A leaf is both of its own children.
+    child. A leaf is both of its own children. With `ceilings`, the value must also be at most the
+    node's ceiling, so that a node can ask for one code of a category.
     """
 
     roots: np.ndarray
@@ -26,6 +27,7 @@ class Trees(Part, tag="trees"):
     thresholds: np.ndarray
     children: np.ndarray
     values: np.ndarray
+    ceilings: np.ndarray | None = None
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
         width, arrays = self._checked
@@ -40,13 +42,14 @@ class Trees(Part, tag="trees"):
         """Compiled code checks no index, and these arrays may come from a file."""
         indices = (self.roots, self.columns, self.children)
         roots, columns, children = (np.array(a, np.uint32).ravel() for a in indices)
-        thresholds, values = (
-            np.array(a, np.float32).ravel() for a in (self.thresholds, self.values)
-        )
-        counts = {len(columns), len(thresholds), len(values), len(children) / 2}
-        if len(counts) > 1 or max(roots.max(), children.max()) >= len(values):
+        ceilings = np.full(len(columns), np.inf) if self.ceilings is None else self.ceilings
+        numbers = [
+            np.array(a, np.float32).ravel() for a in (self.thresholds, ceilings, self.values)
+        ]
+        counts = {len(columns), len(children) / 2, *map(len, numbers)}
+        if len(counts) > 1 or max(roots.max(), children.max()) >= len(columns):
             raise ValueError("The trees are damaged.")
-        return int(columns.max()) // 2 + 1, [roots, columns, children, thresholds, values]
+        return int(columns.max()) // 2 + 1, [roots, columns, children, *numbers]
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,10 @@ class LogOdds(Part, tag="log_odds"):
     """The log-odds of shares, with `margin` added to either side so that they are finite."""
 
     margin: float
+    offset: float = 0.0
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
-        return np.log((X + self.margin) / (1 - X + self.margin))
+        return np.log((X + self.margin) / (1 - X + self.margin)) + self.offset
 
 
 @compiled
@@ -66,6 +70,7 @@ def _add_leaves(
     columns: np.ndarray,
     children: np.ndarray,
     thresholds: np.ndarray,
+    ceilings: np.ndarray,
     values: np.ndarray,
     depth: int,
     scores: np.ndarray,
@@ -86,7 +91,8 @@ def _add_leaves(
             for _ in range(depth):
                 for row in range(count):
                     node = nodes[row]
-                    second = block[row, columns[node]] >= thresholds[node]
+                    value = block[row, columns[node]]
+                    second = (value >= thresholds[node]) & (value <= ceilings[node])
                     nodes[row] = children[np.uint32(2 * node + second)]
             for row in range(count):
                 totals[row] += values[nodes[row]]
