@@ -142,7 +142,7 @@ def test_the_ensemble_finds_a_signal_under_a_shared_factor():
 @pytest.mark.parametrize(
     ("rule", "family"),
     [
-        (lambda X: X.sum(axis=1) > 2, "low_rank_kernel"),
+        (lambda X: X.sum(axis=1) > 2, "kernel"),
         (lambda X: (X[:, 0] > 0.3) ^ (X[:, 1] > -0.4) ^ (X[:, 2] > 1), "trees"),
     ],
 )

@@ -21,6 +21,7 @@ _LONGEST_STEP = 1.5
 _MOST_PAIRS, _LEAST_EVIDENCE = 8, 5.0  # in standard errors
 _MOST_PAIRED_COLUMNS = 30  # of each kind
 _MOST_DISCRETE_VALUES = 64
+_MOST_CROSSED_COLUMNS, _CROSSED_CELLS = 9, 1_000_000  # the model holds up to one effect per cell
 _SCREENED_CELLS = 30_000_000  # rows times pairs
 
 
@@ -29,9 +30,13 @@ class Levels(NamedTuple):
     of_rows: np.ndarray
 
 
-def category_effect(data: Dataset, column: int) -> tuple[Effect, np.ndarray]:
-    """Each value's log-odds less those of all rows, shrunk as far as they could be chance."""
-    levels, weights = levels_of(data.features[:, column]), data.row_weights()
+def category_effect(data: Dataset, *columns: int) -> tuple[Effect, np.ndarray]:
+    """Each value's log-odds less those of all rows, shrunk as far as they could be chance.
+
+    With two columns, a value is a combination of theirs.
+    """
+    singles, weights = [levels_of(data.features[:, c]) for c in columns], data.row_weights()
+    levels = levels_of(_keys(singles))
     rate = data.positive_share()
     cells, hits, rows = _tally(data, levels, weights * data.y, weights)
     all_hits, all_rows = hits.sum(axis=1, keepdims=True), rows.sum(axis=1, keepdims=True)
@@ -41,10 +46,22 @@ def category_effect(data: Dataset, column: int) -> tuple[Effect, np.ndarray]:
     def effects(hits: np.ndarray, rows: np.ndarray) -> np.ndarray:
         return (logit((hits + prior * rate) / (rows + prior)) - logit(rate)).ravel()
 
-    part = Effect([column], [levels.values], np.arange(len(rows)), effects(all_hits, all_rows))
+    values = [single.values for single in singles]
+    part = Effect(list(columns), values, levels.values, effects(all_hits, all_rows))
     if len(rows) <= _FEW_VALUES:
         return part, part.effects[levels.of_rows]
     return part, effects(all_hits - hits, all_rows - rows)[cells]
+
+
+def crossed_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
+    """The whole effect of each pair of many-valued categories, whose values trees cannot match.
+
+    Their combinations are too rare for a screen, which would pass few of them.
+    """
+    sizes = {column: data.features[:, column].max() - 1 for column in data.categorical}
+    widest = sorted((c for c in sizes if sizes[c] > _FEW_VALUES), key=lambda c: -sizes[c])
+    pairs = list(combinations(widest[:_MOST_CROSSED_COLUMNS], 2))[: _CROSSED_CELLS // len(data)]
+    return [category_effect(data, *pair) for pair in pairs]
 
 
 def pair_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
@@ -61,8 +78,7 @@ def pair_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
     screened = slice(None, None, -(-len(data) * len(pairs) // _SCREENED_CELLS))
 
     def keys(pair: tuple[int, int], rows: slice) -> np.ndarray:
-        first, second = (levels[column] for column in pair)
-        return first.of_rows[rows] * len(second.values) + second.of_rows[rows]
+        return _keys([levels[column] for column in pair], rows)
 
     strengths = {
         p: evidence(keys(p, screened), errors[screened], curvatures[screened]) for p in pairs
@@ -89,6 +105,12 @@ def pair_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
 
 def levels_of(values: np.ndarray) -> Levels:
     return Levels(*np.unique(values, return_inverse=True))
+
+
+def _keys(columns: list[Levels], rows: slice = slice(None)) -> np.ndarray:
+    """Each row's place in the grid that the columns' values span."""
+    sizes = [len(levels.values) for levels in columns]
+    return np.asarray(np.ravel_multi_index([levels.of_rows[rows] for levels in columns], sizes))
 
 
 def _tally(data: Dataset, levels: Levels, *amounts: np.ndarray) -> tuple[np.ndarray, ...]:

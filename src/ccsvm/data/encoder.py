@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.effects import category_effect, pair_effects
+from ccsvm.data.effects import category_effect, crossed_effects, pair_effects
 from ccsvm.data.ratios import fit_ratios
 from ccsvm.errors import InputError
 from ccsvm.model.parts.basic import Chain, Scaled, Stack
@@ -78,12 +78,12 @@ def with_effects(data: Dataset, rich: bool) -> tuple[Part, Dataset]:
     """Squashed numbers with their gaps, and then the effect of each category.
 
     If `rich`, the numbers are followed by their telling ratios and by the categories' codes, and
-    the effects by those of telling pairs.
+    the effects by those of pairs.
     """
     X, codes = data.features, Pick(np.array(data.categorical if rich else (), np.intp))
     numbers = Stack([_numbers(data), fit_ratios(data)]) if rich else _numbers(data)
     effects = [category_effect(data, column) for column in data.categorical]
-    effects += pair_effects(data) if rich else []
+    effects += pair_effects(data) + crossed_effects(data) if rich else []
     blocks = [(numbers, numbers(X))]
     if effects:
         parts, training = zip(*effects, strict=True)

@@ -19,7 +19,7 @@ from ccsvm.learners.metric import fit_metric
 from ccsvm.learners.narrow_kernel import fit_narrow_kernel
 from ccsvm.learners.sigmoids import fit_sigmoids
 from ccsvm.learners.trees import boosting_trial, fit_forest
-from ccsvm.learners.trials import Pairs, Trial, log_loss, seed_of, side_by_side, trial_of
+from ccsvm.learners.trials import Pairs, log_loss, seed_of, side_by_side, trial_of
 from ccsvm.model.parts.basic import Chain, Linear, Stack
 from ccsvm.model.parts.frames import InBlocks
 from ccsvm.model.parts.part import Part
@@ -38,7 +38,7 @@ _DEEP = {
 _SVMS = "exact_svms"
 _MOST_SVM_WORK, _SVM_WORK_PER_ROW = 400_000, 100  # in columns; it bounds the model's size too
 _TUNED_DEPTHS = (8, 6, 4, 2)
-_PULL = 10.0  # toward the prior weights, in units of log-likelihood
+_PULL = 20.0  # toward equal shares, in units of log-likelihood
 _LEAST_WEIGHT = 0.05  # that repays a member's time
 _ENCODED, _TRIED = 0.2, 0.7  # the shares of the time that have passed by then
 
@@ -61,7 +61,7 @@ class Blend:
             "forest": lambda part, _: fit_forest(part, seed),
             "low_rank_kernel": lambda part, fold: fit_low_rank(part, metrics[fold], seed),
         }
-        members = {
+        members: dict[str, Callable[[], Trial]] = {
             "deep_trees": partial(boosting_trial, pairs, _DEEP, seed + 1),
             "shallow_trees": partial(boosting_trial, pairs, _SHALLOW, seed),
             **{name: partial(trial_of, fit, pairs) for name, fit in fits.items()},
@@ -72,8 +72,7 @@ class Blend:
             trials = dict(zip(members, side_by_side(list(members.values())), strict=True))
         del pairs, parts, members
         scores = np.array([trial.scores for trial in trials.values()])
-        prior = np.array([2.0 if name == _SVMS else 1.0 for name in trials])
-        shares, slopes = _weigh(scores, data.y[rows], importance[rows], prior / prior.sum())
+        shares, slopes = _weigh(scores, data.y[rows], importance[rows])
         used = {name: trials[name] for name, share in zip(trials, shares, strict=True) if share}
 
         def blended(encoding: Part, scorers: list[Part]) -> Part:
@@ -126,12 +125,13 @@ def _encoded_folds(data: Dataset, folds: list[Split], rich: bool) -> tuple[list[
 
 
 def _weigh(
-    scores: np.ndarray, y: np.ndarray, importance: np.ndarray, prior: np.ndarray
+    scores: np.ndarray, y: np.ndarray, importance: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each member's share, and the slope that makes its scores log-odds.
 
-    The shares minimise the held-out log-loss. Few rows leave them near `prior`.
+    The shares minimise the held-out log-loss. Few rows leave them near equal.
     """
+    prior = np.full(len(scores), 1 / len(scores))
     slopes, offsets, _ = fit_sigmoids(scores, y == 1, importance)
     design = np.vstack([scores * slopes[:, None] + offsets[:, None], np.ones(len(y))])
     # Unequal weights hold the evidence of fewer rows.

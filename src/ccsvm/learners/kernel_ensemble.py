@@ -86,7 +86,8 @@ def exact_trial(
     def averaged(part: int) -> Part:
         members: list[Part] = []
         for setting in dict.fromkeys(setting for setting, _ in chosen):
-            progress.report(len(members) / len(chosen))
+            if part == -1:  # the folds' machines are solved already
+                progress.report(len(members) / len(chosen))
             C_values = sorted(C for own, C in chosen if own == setting)
             members.append(machines.summed(setting, part, C_values))
         attributes["converged_"] = machines.converged

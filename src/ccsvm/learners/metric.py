@@ -39,7 +39,7 @@ class Metric(NamedTuple):
 
 
 def fit_metric(data: Dataset, seed: int) -> Metric:
-    """For rows from `with_effects`, with their codes. Wide rows keep their most relevant columns."""
+    """For rich rows from `with_effects`. Wide rows keep their most relevant columns."""
     random = np.random.default_rng(seed)
     data = class_sample(data, _MOST_ROWS_PER_CLASS, random)[0]
     fill, codes = fit_filled(data.features), np.array(data.categorical, np.intp)

@@ -66,11 +66,11 @@ def distances(panels: np.ndarray, panel: int, column: int, value: Any) -> Any:
 @helper
 def kernel_values(panels: np.ndarray, panel: int, X: np.ndarray, row: int, weights: Any) -> Any:
     """Between a row and a panel's rows."""
-    total = filled(panels, 0)
+    total = other = filled(panels, 0)  # a sum waits for its last term, so two take turns
     for column in range(len(weights)):
         apart = distances(panels, panel, column, X[row, column])
-        total = multiply_add(apart, weights[column], total)
-    return simd.decay_minus_one(total * -1) + 1
+        total, other = other, multiply_add(apart, weights[column], total)
+    return simd.decay_minus_one((total + other) * -1) + 1
 
 
 @compiled
