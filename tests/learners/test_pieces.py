@@ -18,7 +18,7 @@ from ccsvm import progress
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.effects import category_effect, crossed_effects, pair_effects
 from ccsvm.data.encoder import coded, with_effects
-from ccsvm.data.ratios import fit_ratios
+from ccsvm.data.screening import fit_ratios
 from ccsvm.learners import blend, metric, narrow_kernel, trees
 from ccsvm.learners.low_rank import fit_low_rank
 from ccsvm.learners.metric import fit_metric
@@ -139,6 +139,7 @@ def test_the_metric_keeps_the_telling_category_of_a_wide_table_and_weighs_it_mos
     y = random.random(1500) < np.where(codes[170] < 2, 0.7, 0.1)
     data = with_effects(categories(y, **{f"c{i}": c for i, c in enumerate(codes)}), True)[1]
     found = fit_metric(data, 0)
+    assert len(data.categorical) == 150
     assert len(found.weights) <= 128
     heaviest = found.points(data.features)[:, found.weights.argmax()]
     np.testing.assert_array_equal(heaviest, codes[170] + 2)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.effects import category_effect, crossed_effects, pair_effects
-from ccsvm.data.ratios import fit_ratios
+from ccsvm.data.screening import fit_ratios, telling_columns
 from ccsvm.errors import InputError
 from ccsvm.model.parts.basic import Chain, Scaled, Stack
 from ccsvm.model.parts.frames import FIRST_CODE, Codes, Filled, Matches, Pick, Squashed
@@ -19,6 +19,7 @@ from ccsvm.model.parts.part import Part
 MOST_INDICATORS = 50
 # Long or wide tables get fewer indicators, so that the matrix stays near the size of the file.
 _INDICATOR_CELLS, _ALL_INDICATORS = 20_000_000, 1000
+_UNSCREENED_COLUMNS, _ROWS_PER_COLUMN = 150, 20
 _SAMPLE_ROWS = 50_000  # enough for a centre and a spread
 
 
@@ -78,8 +79,15 @@ def with_effects(data: Dataset, rich: bool) -> tuple[Part, Dataset]:
     """Squashed numbers with their gaps, and then the effect of each category.
 
     If `rich`, the numbers are followed by their telling ratios and by the categories' codes, and
-    the effects by those of pairs.
+    the effects by those of pairs. A table that is wide for its rows then keeps its telling columns.
     """
+    most = max(_UNSCREENED_COLUMNS, len(data) // _ROWS_PER_COLUMN)
+    if rich and data.features.shape[1] > most:
+        kept = Pick(telling_columns(data, most))
+        categorical = tuple(np.flatnonzero(np.isin(kept.columns, data.categorical)).tolist())
+        narrow = replace(data, features=kept(data.features), categorical=categorical)
+        encoding, encoded = with_effects(narrow, rich)
+        return Chain([kept, encoding]), encoded
     X, codes = data.features, Pick(np.array(data.categorical if rich else (), np.intp))
     numbers = Stack([_numbers(data), fit_ratios(data)]) if rich else _numbers(data)
     effects = [category_effect(data, column) for column in data.categorical]

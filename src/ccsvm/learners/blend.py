@@ -19,7 +19,7 @@ from ccsvm.learners.metric import fit_metric
 from ccsvm.learners.narrow_kernel import fit_narrow_kernel
 from ccsvm.learners.sigmoids import fit_sigmoids
 from ccsvm.learners.trees import boosting_trial, fit_forest
-from ccsvm.learners.trials import Pairs, log_loss, seed_of, side_by_side, trial_of
+from ccsvm.learners.trials import Pairs, Trial, log_loss, seed_of, side_by_side, trial_of
 from ccsvm.model.parts.basic import Chain, Linear, Stack
 from ccsvm.model.parts.frames import InBlocks
 from ccsvm.model.parts.part import Part

@@ -135,9 +135,8 @@ class _Machines:
         coef, intercept = (np.sum(each, axis=0) for each in zip(*solutions, strict=True))
         used, (projection, kernel) = coef != 0, self._spaces[setting, part]
         vectors = projection(self._views[setting.ranked][used])
-        expansion = KernelExpansion(
-            kernel.name, float(kernel.gamma), vectors, coef[None, used], np.array([intercept])
-        )
+        terms = vectors, coef[None, used], np.array([intercept])
+        expansion = KernelExpansion(kernel.name, float(kernel.gamma), *terms, single=True)
         return Chain([*([self._ranks] if setting.ranked else []), projection, expansion])
 
     def _solve(

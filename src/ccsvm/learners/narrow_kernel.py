@@ -15,7 +15,7 @@ from ccsvm.svm.solver.simd import FLOATS, load, multiply_add, padded, store
 
 _TYPICAL_EXPONENT, _C = 3.0, 8.0
 _LEARNT_SHARE = 0.4  # of the weights; batches are too small to show what near rows have in common
-_MOST_WORK, _EXP_WORK = 400_000, 8  # to score a row, in columns compared
+_MOST_WORK, _EXP_WORK = 340_000, 8  # to score a row, in columns compared
 _PASSES, _AVERAGED_PASSES = 4, 2
 _LEAST_STEP = 0.2  # in log-odds; most rows that are clearly right then never become vectors
 _BISECTIONS = 20

@@ -91,7 +91,8 @@ class _Boosting:
         ]
         self._columns = np.delete(np.arange(train.features.shape[1]), unread)
         kinds = ["c" if column in train.categorical else "q" for column in self._columns]
-        options: Settings = {"nthread": threads, "feature_types": kinds, "enable_categorical": True}
+        options: Settings = {"nthread": threads, "enable_categorical": True}
+        options["feature_types"] = kinds if "c" in kinds else None  # they slow every round
         X, bins = train.features[:, self._columns], settings["max_bin"]
         self.rows: list[Any] = [
             xgboost.QuantileDMatrix(X, train.y, weight=train.weights, max_bin=bins, **options)
