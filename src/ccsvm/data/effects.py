@@ -36,7 +36,8 @@ def category_effect(data: Dataset, *columns: int) -> tuple[Effect, np.ndarray]:
     With two columns, a value is a combination of theirs.
     """
     singles, weights = [levels_of(data.features[:, c]) for c in columns], data.row_weights()
-    levels = levels_of(_keys(singles))
+    levels = Levels(np.arange(len(singles[0].values)), singles[0].of_rows)
+    levels = levels_of(_keys(singles)) if singles[1:] else levels
     rate = data.positive_share()
     cells, hits, rows = _tally(data, levels, weights * data.y, weights)
     all_hits, all_rows = hits.sum(axis=1, keepdims=True), rows.sum(axis=1, keepdims=True)

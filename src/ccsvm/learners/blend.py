@@ -36,7 +36,8 @@ _DEEP = {
     "max_cat_to_onehot": 64,
 }
 _SVMS = "exact_svms"
-_MOST_SVM_WORK, _SVM_WORK_PER_ROW = 400_000, 100  # in columns; it bounds the model's size too
+_MOST_SVM_WORK, _SVM_WORK_PER_ROW = 1_000_000, 300  # in columns; it bounds the model's size too
+_MOST_LOCAL_ROWS = 200_000  # beyond, a sample holds too few of a row's neighbours
 _TUNED_DEPTHS = (8, 6, 4, 2)
 _PULL = 20.0  # toward equal shares, in units of log-likelihood
 _LEAST_WEIGHT = 0.05  # that repays a member's time
@@ -51,16 +52,17 @@ class Blend:
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         seed, rows = seed_of(self.random_state), held_out_rows(folds)
-        encodings, pairs = _encoded_folds(data, folds, rich=True)
-        encoding, encoded = with_effects(data, rich=True)
-        with progress.part(0, _ENCODED):
+        with progress.part(0, _ENCODED / 2):
+            encodings, pairs, encoded = _encoded(data, folds, rich=True)
+        with progress.part(_ENCODED / 2, _ENCODED):
             parts = [*(train for train, _ in pairs), encoded]
             metrics = side_by_side([partial(fit_metric, part, seed) for part in parts])
         fits: dict[str, Callable[[Dataset, int], Part]] = {
-            "narrow_kernel": lambda part, fold: fit_narrow_kernel(part, metrics[fold], seed),
-            "forest": lambda part, _: fit_forest(part, seed),
-            "low_rank_kernel": lambda part, fold: fit_low_rank(part, metrics[fold], seed),
+            "low_rank_kernel": lambda part, fold: fit_low_rank(part, metrics[fold], seed)
         }
+        if len(data) <= _MOST_LOCAL_ROWS:
+            fits["narrow_kernel"] = lambda part, fold: fit_narrow_kernel(part, metrics[fold], seed)
+            fits["forest"] = lambda part, _: fit_forest(part, seed)
         members: dict[str, Callable[[], Trial]] = {
             "deep_trees": partial(boosting_trial, pairs, _DEEP, seed + 1),
             "shallow_trees": partial(boosting_trial, pairs, _SHALLOW, seed),
@@ -85,10 +87,10 @@ class Blend:
             scorers = side_by_side([partial(trial.refit, encoded) for trial in used.values()])
         fold_scorers = (
             blended(own, [trial.fold_scorer(fold) for trial in used.values()])
-            for fold, own in enumerate(encodings)
+            for fold, own in enumerate(encodings[:-1])
         )
         weights = dict(zip(trials, shares.tolist(), strict=True))
-        return Fitted(blended(encoding, scorers), fold_scorers, {"weights_": weights})
+        return Fitted(blended(encodings[-1], scorers), fold_scorers, {"weights_": weights})
 
 
 @dataclass
@@ -99,29 +101,33 @@ class TunedBoosting:
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         seed = seed_of(self.random_state)
-        encodings, pairs = _encoded_folds(data, folds, rich=False)
-        with progress.part(0, 0.8):
+        with progress.part(0, 0.1):
+            encodings, pairs, encoded = _encoded(data, folds, rich=False)
+        with progress.part(0.1, 0.8):
             trials = side_by_side(
                 [partial(boosting_trial, pairs, {"max_depth": d}, seed) for d in _TUNED_DEPTHS]
             )
         index = int(np.argmin([log_loss(trial.scores, pairs) for trial in trials]))
-        best, (encoding, encoded) = trials[index], with_effects(data, rich=False)
+        best = trials[index]
         with progress.part(0.8, 1):
-            scorer = InBlocks(Chain([encoding, best.refit(encoded)]))
+            scorer = InBlocks(Chain([encodings[-1], best.refit(encoded)]))
         fold_scorers = (
-            InBlocks(Chain([own, best.fold_scorer(fold)])) for fold, own in enumerate(encodings)
+            InBlocks(Chain([own, best.fold_scorer(fold)]))
+            for fold, own in enumerate(encodings[:-1])
         )
         return Fitted(scorer, fold_scorers, {"depth_": _TUNED_DEPTHS[index]})
 
 
-def _encoded_folds(data: Dataset, folds: list[Split], rich: bool) -> tuple[list[Part], Pairs]:
-    """Each fold under an encoding that its test rows had no part in."""
-    encodings, pairs = [], []
-    for train, test in folds:
-        (encoding, encoded), tested = with_effects(data.take(train), rich), data.take(test)
-        encodings.append(encoding)
-        pairs.append((encoded, tested.with_numbers(encoding(tested.features).astype(np.float32))))
-    return encodings, pairs
+def _encoded(data: Dataset, folds: list[Split], rich: bool) -> tuple[list[Part], Pairs, Dataset]:
+    """The encodings of the folds' training rows and, last, of all rows; and the rows under them."""
+
+    def encode(train: np.ndarray | None, test: np.ndarray) -> tuple[Part, Dataset, Dataset]:
+        encoding, encoded = with_effects(data if train is None else data.take(train), rich)
+        tested = data.take(test)
+        return encoding, encoded, tested.with_numbers(encoding(tested.features).astype(np.float32))
+
+    parts = side_by_side([partial(encode, *rows) for rows in [*folds, (None, np.arange(0))]])
+    return [part[0] for part in parts], [part[1:] for part in parts[:-1]], parts[-1][1]
 
 
 def _weigh(
