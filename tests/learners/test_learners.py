@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from threadpoolctl import threadpool_limits
 
+import ccsvm
 from ccsvm import AutoCostClassifier, progress
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.encoder import coded
@@ -142,7 +143,7 @@ def test_the_ensemble_finds_a_signal_under_a_shared_factor():
 @pytest.mark.parametrize(
     ("rule", "family"),
     [
-        (lambda X: X.sum(axis=1) > 2, "kernel"),
+        (lambda X: X.sum(axis=1) > 2, "low_rank_kernel"),
         (lambda X: (X[:, 0] > 0.3) ^ (X[:, 1] > -0.4) ^ (X[:, 2] > 1), "trees"),
     ],
 )
@@ -150,6 +151,19 @@ def test_the_weights_follow_the_evidence(rule, family):
     X = np.random.default_rng(0).normal(size=(4000, 8))
     weights = AutoCostClassifier().fit(X, rule(X)).weights_
     assert sum(share for name, share in weights.items() if name.endswith(family)) > 0.7
+
+
+def test_a_ratio_that_trees_cannot_follow_is_found_and_survives_saving(tmp_path):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.lognormal(0, 3, (6000, 1)) * random.lognormal(0, 0.02, (6000, 3)))
+    X = X.add_prefix("x").assign(shop=random.choice(list("abcdef"), 6000))
+    y = (X.x0 > 1.02 * X.x2) & (X.shop != "c")
+    model = AutoCostClassifier().fit(X[:4000], y[:4000])
+    probabilities = model.predict_proba(X[4000:])
+    assert roc_auc_score(y[4000:], probabilities[:, 1]) > 0.995
+    ccsvm.save(model, tmp_path / "model.ccsvm")
+    loaded = ccsvm.load(tmp_path / "model.ccsvm")
+    np.testing.assert_array_equal(loaded.predict_proba(X[4000:]), probabilities)
 
 
 def test_probabilities_find_a_pair_of_many_valued_categories():

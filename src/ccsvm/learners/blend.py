@@ -39,7 +39,7 @@ _SVMS = "exact_svms"
 _MOST_SVM_WORK, _SVM_WORK_PER_ROW = 1_000_000, 300  # in columns; it bounds the model's size too
 _MOST_LOCAL_ROWS = 200_000  # beyond, a sample holds too few of a row's neighbours
 _TUNED_DEPTHS = (8, 6, 4, 2)
-_PULL = 20.0  # toward equal shares, in units of log-likelihood
+_PULL = 10.0  # toward equal shares, in units of log-likelihood
 _LEAST_WEIGHT = 0.05  # that repays a member's time
 _ENCODED, _TRIED = 0.2, 0.7  # the shares of the time that have passed by then
 

@@ -31,10 +31,10 @@ _BOOSTING = {
     "max_bin": 256,
     "max_cat_to_onehot": 1,
 }
-_VALUES_AT_RATE = 500_000  # more bear longer steps
 _MOST_ROUNDS, _ROUNDS_PER_LOOK, _PATIENCE = 800, 10, 30
-_ROUNDS_PER_RISE, _DOUBLING_ROUNDS = 50, 400  # so do tables that are still gaining late
-_FEWEST_TRIED = 3
+# Longer steps suit a larger table, and one that has so little noise that late rounds still gain.
+_VALUES_AT_RATE, _DOUBLING_ROUNDS, _ROUNDS_PER_RISE, _MOST_RATE = 500_000, 400, 50, 0.5
+_FEWEST_TRIED = 3  # columns at each split, or a narrow table's splits would be left to chance
 _LEAST_GAIN, _LEAST_SHARE_GAINED = 0.2, 2e-4  # of the held-out log-likelihood
 _VALUES_PER_THREAD = 500_000  # with fewer, threads mostly wait for each other
 _FOREST = {"min_samples_leaf": 2, "max_depth": 24}
@@ -84,11 +84,8 @@ class _Boosting:
         self._rate = settings["eta"]
         most, self._depth = settings["max_cat_to_onehot"], settings["max_depth"]
         # The effect of a category of two values says all that its code does.
-        unread = [
-            c
-            for c in train.categorical
-            if not FIRST_CODE + 1 < train.features[:, c].max() < most - 1
-        ]
+        last_codes = {column: train.features[:, column].max() for column in train.categorical}
+        unread = [c for c, last in last_codes.items() if not FIRST_CODE + 1 < last < most - 1]
         self._columns = np.delete(np.arange(train.features.shape[1]), unread)
         kinds = ["c" if column in train.categorical else "q" for column in self._columns]
         options: Settings = {"nthread": threads, "enable_categorical": True}
@@ -100,15 +97,15 @@ class _Boosting:
         if test is not None:
             self.rows.append(xgboost.DMatrix(test.features[:, self._columns], **options))
         own = {"nthread": threads, "base_score": rate, "seed_per_iteration": True}
-        own["colsample_bynode"] = min(
-            1, max(settings["colsample_bynode"], _FEWEST_TRIED / len(kinds))
-        )
+        tried = max(settings["colsample_bynode"], _FEWEST_TRIED / len(kinds))
+        own["colsample_bynode"] = min(tried, 1)
         self.booster = xgboost.Booster({**settings, **own}, self.rows)
 
     def grown(self, rounds: int) -> "_Boosting":
         for index in range(self._rounds, rounds):
-            if index and not index % _ROUNDS_PER_RISE:
-                self.booster.set_param("eta", self._rate * (1 + (index / _DOUBLING_ROUNDS) ** 2))
+            if not index % _ROUNDS_PER_RISE:
+                rate = self._rate * (1 + (index / _DOUBLING_ROUNDS) ** 2)
+                self.booster.set_param({"eta": min(rate, _MOST_RATE)})
             self.booster.update(self.rows[0], index)
         self._rounds = rounds
         return self
