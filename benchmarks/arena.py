@@ -51,9 +51,9 @@ def report(ours, published):
     table["mean rank"] = aucs.rank(axis=1, ascending=False).mean()
     table.insert(0, "place", range(1, len(table) + 1))
     place = table.place["auto"]
-    show("Mean AUC", table[: max(place, table.place[CATBOOST])])
+    show("Mean AUC", table[: max(place, table.place[CATBOOST])].astype(object))
     tasks = ours.join(published[[CATBOOST, TUNED]]).assign(best=published.max(axis=1))
-    show("Tasks", tasks)
+    show("Tasks", tasks.astype(object))
     print(f"Place {place} of {len(table)}, with a mean AUC of {ours['auto'].mean():.2f}")
     for rival in (CATBOOST, TUNED):
         print(f"Behind {rival}: {losses(ours['auto'] - published[rival])}")

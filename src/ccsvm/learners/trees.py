@@ -38,7 +38,7 @@ _FEWEST_TRIED = 3  # columns at each split, or a narrow table's splits would be 
 _LEAST_GAIN, _LEAST_SHARE_GAINED = 0.2, 2e-4  # of the held-out log-likelihood
 _VALUES_PER_THREAD = 500_000  # with fewer, threads mostly wait for each other
 _FOREST = {"min_samples_leaf": 2, "max_depth": 24}
-_FOREST_TREES, _FOREST_MARGIN, _FOREST_ROWS_PER_CLASS = 48, 0.01, 6000
+_FOREST_TREES, _FOREST_MARGIN, _FOREST_ROWS_PER_CLASS = 36, 0.01, 6000
 _TRIED_SHARE, _MOST_TRIED = 0.25, 32  # of the columns, at each split
 
 
