@@ -86,7 +86,8 @@ def exact_trial(
     def averaged(part: int) -> Part:
         members: list[Part] = []
         for setting in dict.fromkeys(setting for setting, _ in chosen):
-            progress.report(len(members) / len(chosen))
+            if part == -1:  # the folds' machines are solved already
+                progress.report(len(members) / len(chosen))
             C_values = sorted(C for own, C in chosen if own == setting)
             members.append(machines.summed(setting, part, C_values))
         attributes["converged_"] = machines.converged
@@ -134,9 +135,8 @@ class _Machines:
         coef, intercept = (np.sum(each, axis=0) for each in zip(*solutions, strict=True))
         used, (projection, kernel) = coef != 0, self._spaces[setting, part]
         vectors = projection(self._views[setting.ranked][used])
-        expansion = KernelExpansion(
-            kernel.name, float(kernel.gamma), vectors, coef[None, used], np.array([intercept])
-        )
+        terms = vectors, coef[None, used], np.array([intercept])
+        expansion = KernelExpansion(kernel.name, float(kernel.gamma), *terms, single=True)
         return Chain([*([self._ranks] if setting.ranked else []), projection, expansion])
 
     def _solve(
