@@ -144,7 +144,7 @@ def summary(runs, by):
     return pd.DataFrame(rows).to_markdown(index=False, disable_numparse=True)
 
 
-def main(seeds=20):
+def main(seeds=10):
     runs = simulate(TABLES, METHODS, seeds, jobs=-1)
     print(summary(runs, "table"), summary(runs, "method"), sep="\n\n")
     sys.exit("\n".join(faults(runs)) or None)

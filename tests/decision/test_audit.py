@@ -73,9 +73,9 @@ def test_reasons_find_planted_causes(method, fit, predict):
 
 
 def test_the_top_reason_is_mostly_that_of_shap(fit, predict, monkeypatch):
-    boosters, convert = [], trees._trees
+    boosters, convert = [], trees._Boosting.trees
     monkeypatch.setattr(
-        trees, "_trees", lambda *given: boosters.append(given[0]) or convert(*given)
+        trees._Boosting, "trees", lambda run, n: boosters.append(run.booster) or convert(run, n)
     )
     training, new = (table(2000, seed)[["a", "b", "c", "amount"]] for seed in (0, 1))
     risk = 1.5 * training.a - training.b + training.c * (training.a > 0) - 2

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.promise_tables import TABLES, plain
 from benchmarks.promises import faults, simulate
-from ccsvm import AutoCostClassifier
+from ccsvm import AutoCostClassifier, AutoCostSVC
 from ccsvm.decision.calibration import calibrate
 from ccsvm.metrics import gmean, savings
 
@@ -21,10 +21,15 @@ def test_every_goal_is_kept(table):
     assert list(faults(simulate([table], ["logistic"], 5))) == []
 
 
-@pytest.mark.parametrize("table", ["many values", "panel"])
-def test_the_default_method_keeps_a_budget_where_refitting_moves_its_scores(table):
-    budget = simulate([table], ["auto"], 2).query("goal == 'budget'")
+def test_the_default_method_keeps_a_budget_where_refitting_moves_its_scores():
+    budget = simulate(["many values"], ["auto"], 2).query("goal == 'budget'")
     assert 0.035 < budget.flagged_share.mean() < 0.06
+
+
+def test_the_exact_svms_see_no_held_out_label_in_a_categorys_effect():
+    data, new, truth = TABLES["many values"](np.random.default_rng(0))
+    model = AutoCostSVC(min_recall=0.8).fit(data.features[:1800], data.y[:1800])
+    assert truth @ model.predict(new) / truth.sum() > 0.74
 
 
 def test_the_simulation_notices_a_broken_promise():

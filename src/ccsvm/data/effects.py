@@ -72,6 +72,8 @@ def pair_effects(data: Dataset) -> list[tuple[Effect, np.ndarray]]:
     """
     categories = data.categorical
     levels = _pairable(data.features, categories) if categories else {}
+    # A pair's effect could undo a constraint on its number.
+    levels = {column: own for column, own in levels.items() if column not in data.signs}
     pairs = [pair for pair in combinations(levels, 2) if pair[0] in categories]
     if not pairs:
         return []

@@ -13,7 +13,7 @@ from ccsvm.data.effects import category_effect, crossed_effects, pair_effects
 from ccsvm.data.screening import fit_ratios, telling_columns
 from ccsvm.errors import InputError
 from ccsvm.model.parts.basic import Chain, Scaled, Stack
-from ccsvm.model.parts.frames import FIRST_CODE, Codes, Filled, Matches, Pick, Squashed
+from ccsvm.model.parts.frames import FIRST_CODE, Codes, Effect, Filled, Matches, Pick, Squashed
 from ccsvm.model.parts.part import Part
 
 MOST_INDICATORS = 50
@@ -39,8 +39,9 @@ def coded(data: Dataset, least: int = 2) -> tuple[Codes, Dataset]:
     codes = Codes([values.get(column) for column in range(len(kinds))])
     # The same rows then give the same model, whichever table they were taken from.
     groups = None if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
+    signs = {data.features.columns.get_loc(name): sign for name, sign in data.signs.items()}
     return codes, replace(
-        data, features=codes(data.features), groups=groups, categorical=categorical
+        data, features=codes(data.features), groups=groups, categorical=categorical, signs=signs
     )
 
 
@@ -66,7 +67,8 @@ def with_indicators(data: Dataset, scaling: str, gaps: bool = True) -> tuple[Par
         offsets[:], scales[:] = 0.5, 0.5
     offsets[:count], scales[:count] = _offsets_and_scales(X[:, :count], scaling)
     scaled = Scaled(offsets, scales)
-    return Chain([encoding, scaled]), data.with_numbers(scaled(X))
+    encoded = replace(data.with_numbers(scaled(X)), signs=_signs_among(numbers, data))
+    return Chain([encoding, scaled]), encoded
 
 
 def indicator_width(data: Dataset) -> int:
@@ -86,7 +88,7 @@ def with_effects(data: Dataset, rich: bool) -> tuple[Part, Dataset]:
         kept = Pick(telling_columns(data, most))
         categorical = tuple(np.flatnonzero(np.isin(kept.columns, data.categorical)).tolist())
         narrow = replace(data, features=kept(data.features), categorical=categorical)
-        encoding, encoded = with_effects(narrow, rich)
+        encoding, encoded = with_effects(replace(narrow, signs=_signs_among(kept, data)), rich)
         return Chain([kept, encoding]), encoded
     X, codes = data.features, Pick(np.array(data.categorical if rich else (), np.intp))
     numbers = Stack([_numbers(data), fit_ratios(data)]) if rich else _numbers(data)
@@ -105,7 +107,19 @@ def with_effects(data: Dataset, rich: bool) -> tuple[Part, Dataset]:
     columns.insert(1, codes(X).astype(np.float32))
     places = columns[0].shape[1] + np.arange(len(codes.columns))
     encoded = replace(data, features=np.hstack(columns), categorical=tuple(places.tolist()))
-    return Stack(members), encoded
+    return Stack(members), replace(encoded, signs=_signs_among(_numbers(data), data))
+
+
+def with_effects_of(encoding: Part, data: Dataset) -> Part:
+    """An encoding from `with_indicators`, with its effects learnt from these rows alone."""
+    match encoding:
+        case Chain(steps=[Stack(members=members), scaled]):
+            own = (
+                category_effect(data, *m.columns)[0] if isinstance(m, Effect) else m
+                for m in members
+            )
+            return Chain([Stack(list(own)), scaled])
+    return encoding
 
 
 def fit_filled(X: np.ndarray, marks: bool = True) -> Filled:
@@ -130,6 +144,10 @@ def _fit_matches(data: Dataset, gaps: bool) -> tuple[Matches, list[int]]:
             continue
         cells += [(column, code, -1) for code in held]
     return Matches(*np.array(cells, np.intp).reshape(-1, 3).T), crowded
+
+
+def _signs_among(picked: Pick, data: Dataset) -> dict[int, int]:
+    return {new: data.signs[old] for new, old in enumerate(picked.columns) if old in data.signs}
 
 
 def _numbers(data: Dataset) -> Pick:

@@ -36,7 +36,8 @@ def fit_ratios(data: Dataset) -> Ratios:
     numbers = [
         column
         for column, values in enumerate(X.T)
-        if column not in data.categorical and len(np.unique(values)) > _FEWEST_VALUES
+        if column not in (*data.categorical, *data.signs)
+        and len(np.unique(values)) > _FEWEST_VALUES
     ]
     if len(numbers) > 1 and np.ptp(data.y):
         pairs = _closest_pairs(columns, numbers, min(_MOST_PAIRS, _SCREENED_CELLS // len(X)))

@@ -49,30 +49,26 @@ class Blend:
     """The method `auto`. It finds `weights_`, each member's share of the blend."""
 
     random_state: Seed = 0
+    is_monotone = True
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         seed, rows = seed_of(self.random_state), held_out_rows(folds)
         with progress.part(0, _ENCODED / 2):
             encodings, pairs, encoded = _encoded(data, folds, rich=True)
         with progress.part(_ENCODED / 2, _ENCODED):
-            parts = [*(train for train, _ in pairs), encoded]
-            metrics = side_by_side([partial(fit_metric, part, seed) for part in parts])
-        fits: dict[str, Callable[[Dataset, int], Part]] = {
-            "low_rank_kernel": lambda part, fold: fit_low_rank(part, metrics[fold], seed)
-        }
-        if len(data) <= _MOST_LOCAL_ROWS:
-            fits["narrow_kernel"] = lambda part, fold: fit_narrow_kernel(part, metrics[fold], seed)
-            fits["forest"] = lambda part, _: fit_forest(part, seed)
+            # Only boosted trees can guarantee that a score rises or falls with a column.
+            fits = {} if data.signs else _smooth_members([*(p[0] for p in pairs), encoded], seed)
         members: dict[str, Callable[[], Trial]] = {
             "deep_trees": partial(boosting_trial, pairs, _DEEP, seed + 1),
             "shallow_trees": partial(boosting_trial, pairs, _SHALLOW, seed),
             **{name: partial(trial_of, fit, pairs) for name, fit in fits.items()},
         }
-        if len(data) * (indicator_width(data) + _SVM_WORK_PER_ROW) <= _MOST_SVM_WORK:
+        work = len(data) * (indicator_width(data) + _SVM_WORK_PER_ROW)
+        if work <= _MOST_SVM_WORK and not data.signs:
             members[_SVMS] = lambda: exact_trial(data, folds, importance)[0]
         with progress.part(_ENCODED, _TRIED):
             trials = dict(zip(members, side_by_side(list(members.values())), strict=True))
-        del pairs, parts, members
+        del pairs, members
         scores = np.array([trial.scores for trial in trials.values()])
         shares, slopes = _weigh(scores, data.y[rows], importance[rows])
         used = {name: trials[name] for name, share in zip(trials, shares, strict=True) if share}
@@ -98,6 +94,7 @@ class TunedBoosting:
     """The method `boosting`: the `depth_` and the rounds with the least held-out log-loss."""
 
     random_state: Seed = 0
+    is_monotone = True
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         seed = seed_of(self.random_state)
@@ -116,6 +113,18 @@ class TunedBoosting:
             for fold, own in enumerate(encodings[:-1])
         )
         return Fitted(scorer, fold_scorers, {"depth_": _TUNED_DEPTHS[index]})
+
+
+def _smooth_members(parts: list[Dataset], seed: int) -> dict[str, Callable[[Dataset, int], Part]]:
+    """How to fit each to a part: the training rows of a fold or, last, all rows."""
+    metrics = side_by_side([partial(fit_metric, part, seed) for part in parts])
+    fits: dict[str, Callable[[Dataset, int], Part]] = {
+        "low_rank_kernel": lambda part, fold: fit_low_rank(part, metrics[fold], seed)
+    }
+    if len(parts[-1]) <= _MOST_LOCAL_ROWS:
+        fits["narrow_kernel"] = lambda part, fold: fit_narrow_kernel(part, metrics[fold], seed)
+        fits["forest"] = lambda part, _: fit_forest(part, seed)
+    return fits
 
 
 def _encoded(data: Dataset, folds: list[Split], rich: bool) -> tuple[list[Part], Pairs, Dataset]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.encoder import with_indicators
+from ccsvm.data.encoder import with_effects_of, with_indicators
 from ccsvm.data.folds import Split, held_out_rows
 from ccsvm.learners.contract import Fitted
 from ccsvm.learners.sigmoids import fit_sigmoids
@@ -68,7 +68,7 @@ def exact_trial(
     gaps: bool = True,
 ) -> tuple[Trial, dict[str, object]]:
     """Its folds share one encoding and their kernels, so it can only refit on these very rows."""
-    encoding, data = with_indicators(data, "none", gaps)
+    coded, (encoding, data) = data, with_indicators(data, "none", gaps)
     machines = _Machines(data, folds, importance, cache_size)
     narrow = data.features.shape[1] <= _MAX_WHITENED_FEATURES
     settings = [setting for setting in SETTINGS if narrow or setting.weighting != "whitened"]
@@ -91,7 +91,9 @@ def exact_trial(
             C_values = sorted(C for own, C in chosen if own == setting)
             members.append(machines.summed(setting, part, C_values))
         attributes["converged_"] = machines.converged
-        return Chain([encoding, Stack(members), Linear(np.full(len(members), 1 / len(chosen)))])
+        # The effects of all rows would tell a fold's model the labels of its test rows.
+        own = encoding if part == -1 else with_effects_of(encoding, coded.take(folds[part][0]))
+        return Chain([own, Stack(members), Linear(np.full(len(members), 1 / len(chosen)))])
 
     return Trial(scores[best].mean(axis=0), averaged, lambda _: averaged(-1)), attributes
 

@@ -67,6 +67,11 @@ def _path(data: Dataset, seed: int, C_values: tuple[float, ...]) -> Iterator[Par
     model = LogisticRegression(solver=solver, max_iter=2000, warm_start=True)
     for C in C_values:
         model.set_params(C=C).fit(X, data.y, data.weights)
+        while wrong := [
+            c for c, sign in data.signs.items() if sign * model.coef_[0, c] * scales[c] < 0
+        ]:
+            X[:, wrong] = scales[wrong] = 0  # a column that would break its constraint is left out
+            model.fit(X, data.y, data.weights)
         weights = model.coef_[0] * scales
         offset = float(model.intercept_[0] - weights @ centres + shift)
         yield InBlocks(Chain([encoding, Linear(weights, offset)]))

@@ -109,9 +109,11 @@ class _Boosting:
         ]
         if test is not None:
             self.rows.append(xgboost.DMatrix(test.features[:, self._columns], **options))
-        own = {"nthread": threads, "base_score": rate, "seed_per_iteration": True}
+        own: Settings = {"nthread": threads, "base_score": rate, "seed_per_iteration": True}
         tried = max(settings["colsample_bynode"], _FEWEST_TRIED / len(kinds))
         own["colsample_bynode"] = min(tried, 1)
+        if train.signs:
+            own["monotone_constraints"] = str(tuple(train.signs.get(c, 0) for c in self._columns))
         self.booster = xgboost.Booster({**settings, **own}, self.rows)
 
     def grown(self, rounds: int) -> "_Boosting":

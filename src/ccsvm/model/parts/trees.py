@@ -9,6 +9,7 @@ from ccsvm.model.parts.part import Part
 from ccsvm.svm.solver.compiling import compiled
 
 _BLOCK_ROWS = 128
+_ROUNDING = 4 * np.finfo(np.float32).eps
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Trees(Part, tag="trees"):
         numbers = [
             np.array(a, np.float32).ravel() for a in (self.thresholds, ceilings, self.values)
         ]
+        # A threshold is often a training value, which another processor may round a little lower.
+        numbers[0] -= _ROUNDING * np.abs(numbers[0])
         counts = {len(columns), len(children) / 2, *map(len, numbers)}
         if len(counts) > 1 or max(roots.max(), children.max()) >= len(columns):
             raise ValueError("The trees are damaged.")
