@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.promise_tables import TABLES, plain
 from benchmarks.promises import faults, simulate
-from ccsvm import AutoCostClassifier, AutoCostSVC
+from ccsvm import AutoCostClassifier
 from ccsvm.decision.calibration import calibrate
 from ccsvm.metrics import gmean, savings
 
@@ -27,9 +27,7 @@ def test_the_default_method_keeps_a_budget_where_refitting_moves_its_scores():
 
 
 def test_the_exact_svms_see_no_held_out_label_in_a_categorys_effect():
-    data, new, truth = TABLES["many values"](np.random.default_rng(0))
-    model = AutoCostSVC(min_recall=0.8).fit(data.features[:1800], data.y[:1800])
-    assert truth @ model.predict(new) / truth.sum() > 0.74
+    assert simulate(["many values"], ["auto_svm"], 1).query("goal == 'none'").bias.item() < 0.05
 
 
 def test_the_simulation_notices_a_broken_promise():
