@@ -344,7 +344,9 @@ def test_stata_has_labels_dates_and_gaps(version, tmp_path, monkeypatch):
     frame.to_stata(path := tmp_path / "a", write_index=False, version=version, **options)
     table = read_table(path)
     assert (table.format, table.nominal, table.place(2)) == ("Stata", {"ward"}, "row 3")
-    assert table.cells.to_pydict() == {
+    cells = table.cells.to_pydict()
+    # Older pandas adds nanoseconds.
+    assert cells | {"seen": [cell and cell[:19] for cell in cells["seen"]]} == {
         "mass": [0.1, 2, None],
         "ward": ["east", "west", "7"],
         "town": ["Köln", "", "Rome"],

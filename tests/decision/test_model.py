@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -36,15 +37,30 @@ def rewrite(path, change):
             archive.writestr(name, content)
 
 
+@pytest.mark.filterwarnings("ignore::ccsvm.errors.DataWarning")
 @pytest.mark.parametrize("path", sorted(SAVED.glob("*.ccsvm")), ids=lambda path: path.stem)
 def test_models_of_every_format_still_decide_alike(path, ccsvm):
     expected = pd.read_csv(path.with_suffix(".csv"))
-    rows = SAVED / ("rows.csv" if "format-1" in path.name else "rows-with-costs.csv")
+    rows = (
+        SAVED
+        / {"1": "rows.csv", "2": "rows-with-costs.csv", "3": "rows-with-text.csv"}[path.name[7]]
+    )
     found = pd.read_csv(io.StringIO(ccsvm("predict", path, rows).out))
-    np.testing.assert_allclose(found.score, expected.score, atol=1e-4)
+    scores = expected.filter(regex="^score|^probability")
+    np.testing.assert_allclose(found[scores.columns], scores, atol=1e-4)
     assert found.prediction.tolist() == expected.prediction.tolist()
     assert library.load(path).predict(pd.read_csv(rows)).tolist() == list(found.prediction)
-    assert "The model predicts" in ccsvm("inspect", path).out
+    assert re.search("[Tt]he model (predicts|chooses)", ccsvm("inspect", path).out)
+
+
+def test_a_model_of_format_3_still_gives_reasons_and_takes_another_goal():
+    model, rows = (
+        library.load(SAVED / "format-3-auto.ccsvm"),
+        pd.read_csv(SAVED / "rows-with-text.csv"),
+    )
+    expected = pd.read_csv(SAVED / "format-3-auto.csv")
+    np.testing.assert_allclose(model.reasons(rows, 1).effect_1, expected.effect_1, atol=2e-3)
+    assert 0.09 < library.adjust(model, max_flagged=0.1).promise["flagged_share"] <= 0.1
 
 
 @pytest.mark.parametrize("labels", [("no", "yes"), (0, 1), (False, True), (1.5, -2.0)])

@@ -69,3 +69,14 @@ def test_a_users_file_in_format_2_gives_the_advice_that_it_gave(tmp_path):
     assert 'flags 45. It catches 27 of the 32 that are "yes" and misses 5.' in summary
     assert "--max-flagged 0.3 --method ccs_svm" in summary
     assert (tmp_path / "tables/kappa.tex").exists()
+
+
+def test_a_users_file_in_format_3_keeps_its_matrix_and_segments(tmp_path):
+    shutil.copytree(SAVED[2], tmp_path, dirs_exist_ok=True)
+    write_tables_and_summary(tmp_path)
+    for name in ("actions-claims", "segments-claims"):
+        found, expected = (
+            tmp_path / f"tables/analysis/{name}.csv",
+            SAVED[2] / f"expected-{name}.csv",
+        )
+        pd.testing.assert_frame_equal(*(pd.read_csv(p).iloc[:, :4] for p in (found, expected)))

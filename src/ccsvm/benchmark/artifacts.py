@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -44,7 +45,7 @@ FIT_SCHEMA = pa.schema(
     }
 )
 
-_LENGTHS = b"lengths"
+_DIGEST = b"digest"
 
 # What zipfile, NumPy's header parser and Arrow raise on bytes that are not theirs.
 _DAMAGE = (
@@ -105,21 +106,27 @@ def write_parquet(path: str, table: pa.Table) -> None:
 
 def write_fits(path: str, records: list[dict[str, Any]]) -> None:
     fits = pa.Table.from_pylist(records, FIT_SCHEMA)
-    write_parquet(path, fits.replace_schema_metadata({_LENGTHS: _lengths(fits)}))
+    write_parquet(path, fits.replace_schema_metadata({_DIGEST: _digest(fits)}))
 
 
 def read_fits(path: str) -> pa.Table:
     with _reading(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
         fits = file.read(use_threads=False).cast(FIT_SCHEMA)
-        if file.metadata.metadata[_LENGTHS] != _lengths(fits):
-            raise ValueError("a list was cut short")
+        if file.metadata.metadata[_DIGEST] != _digest(fits):
+            raise ValueError("its values have changed")
         return fits.replace_schema_metadata()
 
 
-def _lengths(fits: pa.Table) -> bytes:
-    """Checksums cover a page's values, but not the header that says how many there are."""
-    lists = (column.combine_chunks() for column in fits.columns if pa.types.is_list(column.type))
-    return repr([len(fits), *(len(column.flatten()) for column in lists)]).encode()
+def _digest(fits: pa.Table) -> bytes:
+    """Parquet's checksums cover a page's bytes, but not the header that says how to read them."""
+    digest = 0
+    for column in (column.combine_chunks() for column in fits.columns):
+        is_list = pa.types.is_list(column.type)
+        for part in (column.value_lengths(), column.flatten()) if is_list else (column,):
+            values = part.to_numpy(zero_copy_only=False)
+            text = repr(values.tolist()).encode() if values.dtype == object else values.tobytes()
+            digest = zlib.crc32(text, digest)
+    return str(digest).encode()
 
 
 def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:
