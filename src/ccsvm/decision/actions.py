@@ -10,7 +10,7 @@ from ccsvm.data.dataset import Dataset
 from ccsvm.decision.calibration import calibrate
 from ccsvm.model.parts.actions import Actions, CostMatrix, Softmax
 from ccsvm.model.parts.part import Part
-from ccsvm.stats import Interval, Outcome, decision_outcome
+from ccsvm.stats import Interval, Outcome, beats_chance, decision_outcome
 
 _PULL = 5.0  # toward plain division by the sum, in units of log-likelihood
 _OF_TWO_CLASSES = ("recall", "precision", "flagged_share", "gmean")
@@ -60,6 +60,13 @@ def _fit_softmax(apart: np.ndarray, classes: np.ndarray, weights: np.ndarray) ->
 
     coef = scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x
     return Softmax(coef[:2], coef[2:])
+
+
+def tells_classes_apart(
+    classes: np.ndarray, scores: np.ndarray, weights: np.ndarray, groups: np.ndarray | None
+) -> bool:
+    """`scores` has a column for each class. Each gets a test, so two must beat chance."""
+    return sum(beats_chance(classes == k, s, weights, groups) for k, s in enumerate(scores.T)) > 1
 
 
 def action_outcome(

@@ -4,6 +4,7 @@ import numpy as np
 
 from ccsvm.costs import saved_share
 from ccsvm.data.dataset import Dataset
+from ccsvm.decision.actions import tells_classes_apart
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.outcomes import COUNTS, MEASURES, Figures, figures_of, outcome_of
 from ccsvm.decision.rules import Choice
@@ -35,12 +36,7 @@ def promise_of(rows: Dataset, choice: Choice, goal: Goal) -> Figures:
 def _action_promise(rows: Dataset, matrix: CostMatrix, shares: np.ndarray, goal: Goal) -> Figures:
     """`shares` are the held-out rows' probabilities of each class."""
     promise = figures_of(outcome_of(rows, matrix(shares), goal).widened())
-    # Each class gets a test, so two must pass; with two classes, they pass together.
-    tests = (
-        beats_chance(rows.labels == k, own, rows.row_weights(), rows.groups)
-        for k, own in enumerate(shares.T)
-    )
-    if is_lucky := sum(tests) < 2:
+    if is_lucky := not tells_classes_apart(rows.labels, shares, rows.row_weights(), rows.groups):
         # Such a model gives each row its action as if at random.
         weights = rows.row_weights(goal.prevalence)
         by_label, by_action = (

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.data.dataset import Dataset
-from ccsvm.decision.actions import action_outcome
+from ccsvm.decision.actions import action_outcome, tells_classes_apart
 from ccsvm.decision.goal import LIMITS, Goal
 from ccsvm.decision.outcomes import RANKING
 from ccsvm.decision.segments import Segment, segments_of
@@ -82,9 +82,11 @@ class Decision:
 
     @cached_property
     def has_skill(self) -> bool:
-        if self.matrix and self.promise.savings.lower > 0:
-            return True
         rows = self.rows(self.winner)
+        if self.matrix and len(self.matrix.labels) > 2:
+            # Does each class get the actions that suit it?
+            suits = -self.matrix.cells[:, rows.action].T
+            return tells_classes_apart(rows.label, suits, rows.weight, rows.group)
         ranking = rows.flagged if np.isnan(rows.probability).any() else rows.probability
         return beats_chance(rows.y_true, ranking, rows.weight, rows.group)
 
