@@ -17,6 +17,8 @@ COMMANDS = {
     "inspect": ((10_000, 1_000_000), lambda file: [file, *TASK]),
     "curve": ((10_000, 1_000_000), lambda file: [file, *TASK, "--score", "x0", "--score", "x1"]),
     "predict": ((10_000, 1_000_000), lambda file: ["model", file]),
+    "reasons": ((10_000, 100_000), lambda file: ["model", file, "--reasons", "3"]),
+    "adjust": ((10_000,), lambda _: ["model", "--max-flagged", "5%", "--model", "adjusted"]),
     "evaluate": ((10_000, 1_000_000), lambda file: ["model", file]),
     "fit": ((1_000, 1_000_000), lambda file: [file, *TASK, *COSTS, "--model", f"{file}.model"]),
     "run": ((1_000, 20_000, 200_000), lambda file: [file, *TASK, *COSTS, "--dir", f"{file}.d"]),
@@ -66,7 +68,8 @@ def main(names: list[str]) -> None:
     for name in names:
         sizes, arguments = COMMANDS[name]
         for rows in sizes:
-            print(f"{name}, {rows:,} rows: {measure(name, *arguments(table(rows)))}", flush=True)
+            took = measure("predict" if name == "reasons" else name, *arguments(table(rows)))
+            print(f"{name}, {rows:,} rows: {took}", flush=True)
 
 
 if __name__ == "__main__":

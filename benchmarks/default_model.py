@@ -106,7 +106,7 @@ def small_results(task, folder):
     for train, test in folds(y, 5):
         matrix = standardised(X, train)
         for method, model, old, new in (
-            ("auto", AutoCostClassifier(), X.iloc[train], X.iloc[test]),
+            ("auto", AutoCostClassifier(allow=list(X)), X.iloc[train], X.iloc[test]),
             ("auto_svm", AutoCostSVC(), matrix[train], matrix[test]),
         ):
             scores = model.fit(old, y[train]).decision_function(new)

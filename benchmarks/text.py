@@ -31,7 +31,7 @@ def skrub(X, y, about):
 
 
 def catboost(X, y, about):
-    """It is told which columns are text, and gets each date as a number."""
+    """It is told which columns are text, and gets each date as a number. It has 300 rounds."""
     from catboost import CatBoostClassifier
 
     texts, dates = about.text_columns.split(";"), about.date_columns.split(";")

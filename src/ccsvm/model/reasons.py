@@ -11,14 +11,14 @@ from ccsvm.model.parts.basic import Chain
 from ccsvm.model.parts.decision import Decision
 from ccsvm.model.parts.part import Part
 
-_REFERENCES = 3
+_SPARE = 2
 _LEAST_EFFECT = 0.02  # in log-odds, which changes a probability by a fiftieth
 _SAMPLE_ROWS = 20_000
 
 
 @dataclass(frozen=True)
 class References(Part, tag="references"):
-    """A few usual `values` of each encoded feature, and the features that each column gives."""
+    """Three usual `values` of each encoded feature, and the features that each column gives."""
 
     values: np.ndarray
     features: dict[str, list[int]]
@@ -28,15 +28,22 @@ class References(Part, tag="references"):
         assert isinstance(decision.scorer, Chain) and decision.calibration
         encode, score = decision.scorer.steps
         X = np.array(encode(frame))
-        scores, falls = score(X), np.zeros((len(self.features), len(X)))
-        for fall, places in zip(falls, self.features.values(), strict=True):
-            own, usual = X[:, places], np.unique(self.values[:, places], return_counts=True, axis=0)
-            for values, copies in zip(*usual, strict=True):
-                X[:, places] = values
-                rows = np.flatnonzero((own != values).any(axis=1))
-                if len(rows):
-                    fall[rows] += (scores[rows] - score(X[rows])) * copies / len(self.values)
-            X[:, places] = own
+        scores, columns_of = score(X), list(self.features.values())
+
+        def fall(places: list[int], values: np.ndarray, asked: np.ndarray | bool) -> np.ndarray:
+            rows = np.flatnonzero(asked & (X[:, places] != values[places]).any(axis=1))
+            changed, falls = X[rows], np.zeros(len(X))
+            if len(rows):
+                changed[:, places] = values[places]
+                falls[rows] = scores[rows] - score(changed)
+            return falls
+
+        # The middle value picks the likely reasons, and only those are tried with the outer two.
+        low, middle, high = self.values
+        falls = np.array([fall(places, middle, True) for places in columns_of])
+        likely = (-falls).argsort(axis=0, kind="stable").argsort(axis=0) < count + _SPARE
+        for own, places, asked in zip(falls, columns_of, likely, strict=True):
+            own[:] = (own + fall(places, low, asked) + fall(places, high, asked)) * asked / 3
         effects = logit(decision.calibration(scores)) - logit(decision.calibration(scores - falls))
         ranked, names = (
             np.argsort(-falls, axis=0, kind="stable"),
@@ -58,7 +65,7 @@ def references(data: Dataset, sources: list[list[str]]) -> References:
     """
     rows = np.arange(0, len(data), -(-len(data) // _SAMPLE_ROWS))
     X, y, weights = data.features[rows], data.y[rows], data.row_weights()[rows]
-    shares, values = (np.arange(_REFERENCES) + 0.5) / _REFERENCES, []
+    shares, values = np.array([1, 3, 5]) / 6, []
     for place, column in enumerate(X.T):
         key = column
         if place in data.categorical:
