@@ -13,7 +13,7 @@ from ccsvm.data.effects import category_effect, crossed_effects, pair_effects
 from ccsvm.data.screening import fit_ratios, telling_columns
 from ccsvm.errors import InputError
 from ccsvm.model.parts.basic import Chain, Scaled, Stack
-from ccsvm.model.parts.frames import FIRST_CODE, Codes, Effect, Filled, Matches, Pick, Squashed
+from ccsvm.model.parts.frames import FIRST_CODE, Codes, Filled, Matches, Pick, Squashed
 from ccsvm.model.parts.part import Part
 
 MOST_INDICATORS = 50
@@ -110,16 +110,9 @@ def with_effects(data: Dataset, rich: bool) -> tuple[Part, Dataset]:
     return Stack(members), replace(encoded, signs=_signs_among(_numbers(data), data))
 
 
-def with_effects_of(encoding: Part, data: Dataset) -> Part:
-    """An encoding from `with_indicators`, with its effects learnt from these rows alone."""
-    match encoding:
-        case Chain(steps=[Stack(members=members), scaled]):
-            own = (
-                category_effect(data, *m.columns)[0] if isinstance(m, Effect) else m
-                for m in members
-            )
-            return Chain([Stack(list(own)), scaled])
-    return encoding
+def has_effects(data: Dataset) -> bool:
+    """Whether `with_indicators` uses the labels, given `gaps`."""
+    return bool(data.categorical and _fit_matches(data, gaps=True)[1])
 
 
 def fit_filled(X: np.ndarray, marks: bool = True) -> Filled:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ccsvm import progress
 from ccsvm.data.dataset import Dataset
-from ccsvm.data.encoder import with_effects_of, with_indicators
+from ccsvm.data.encoder import has_effects, with_indicators
 from ccsvm.data.folds import Split, held_out_rows
 from ccsvm.learners.contract import Fitted
 from ccsvm.learners.sigmoids import fit_sigmoids
@@ -67,15 +67,23 @@ def exact_trial(
     cache_size: float = 200,
     gaps: bool = True,
 ) -> tuple[Trial, dict[str, object]]:
-    """Its folds share one encoding and their kernels, so it can only refit on these very rows."""
-    coded, (encoding, data) = data, with_indicators(data, "none", gaps)
-    machines = _Machines(data, folds, importance, cache_size)
-    narrow = data.features.shape[1] <= _MAX_WHITENED_FEATURES
+    """It can only refit on these very rows."""
+
+    def machines_of(train: np.ndarray, own_folds: list[Split]) -> _Machines:
+        encoding, encoded = with_indicators(data.take(train), "none", gaps)
+        X = encoding(data.features)
+        X[train] = encoded.features
+        return _Machines(encoding, data.with_numbers(X), own_folds, importance, cache_size)
+
+    # The folds share one encoding and its kernels, unless that would hold their test rows' labels.
+    apart = [machines_of(fold[0], [fold]) for fold in folds] if gaps and has_effects(data) else []
+    whole = machines_of(np.arange(len(data)), [] if apart else folds)
+    narrow = whole.width <= _MAX_WHITENED_FEATURES
     settings = [setting for setting in SETTINGS if narrow or setting.weighting != "whitened"]
     trials = []
     for done, setting in enumerate(settings):
         progress.report(done / len(settings))
-        trials.append(machines.held_out(setting))
+        trials.append(np.hstack([each.held_out(setting) for each in apart or [whole]]))
     rows, scores = held_out_rows(folds), np.vstack(trials)
     losses = fit_sigmoids(scores, data.y[rows] == 1, importance[rows]).loss
     best = np.argsort(losses, kind="stable")[:_MEMBERS]
@@ -84,16 +92,16 @@ def exact_trial(
     attributes: dict[str, object] = {"settings_": [{**asdict(s), "C": C} for s, C in chosen]}
 
     def averaged(part: int) -> Part:
+        machines, part = (apart[part], 0) if apart and part != -1 else (whole, part)
         members: list[Part] = []
         for setting in dict.fromkeys(setting for setting, _ in chosen):
             if part == -1:  # the folds' machines are solved already
                 progress.report(len(members) / len(chosen))
             C_values = sorted(C for own, C in chosen if own == setting)
             members.append(machines.summed(setting, part, C_values))
-        attributes["converged_"] = machines.converged
-        # The effects of all rows would tell a fold's model the labels of its test rows.
-        own = encoding if part == -1 else with_effects_of(encoding, coded.take(folds[part][0]))
-        return Chain([own, Stack(members), Linear(np.full(len(members), 1 / len(chosen)))])
+        attributes["converged_"] = all(each.converged for each in [whole, *apart])
+        mean = Linear(np.full(len(members), 1 / len(chosen)))
+        return Chain([machines.encoding, Stack(members), mean])
 
     return Trial(scores[best].mean(axis=0), averaged, lambda _: averaged(-1)), attributes
 
@@ -102,9 +110,15 @@ class _Machines:
     """The SVMs of one table. Its parts are the folds' training rows and, last, all rows."""
 
     def __init__(
-        self, data: Dataset, folds: list[Split], importance: np.ndarray, cache_size: float
+        self,
+        encoding: Part,
+        data: Dataset,
+        folds: list[Split],
+        importance: np.ndarray,
+        cache_size: float,
     ) -> None:
         X = np.ascontiguousarray(data.features, np.float64)
+        self.encoding, self.width = encoding, X.shape[1]
         self._folds, self._cache_size, self.converged = folds, cache_size, True
         self._positive, self._signs = data.y == 1, np.where(data.y == 1, 1.0, -1.0)
         self._ranks = fit_ranks(X)
