@@ -10,6 +10,7 @@ if (LIBRARY / "ccsvm").is_dir():
 from ccsvm._workflow.console import errors_as_one_line
 from ccsvm._workflow.experiments import plan_paper
 from ccsvm._workflow.internals.reading import reading_of
+from ccsvm._workflow.jobs import run_job
 
 with errors_as_one_line():
     READING = reading_of(workflow)
@@ -34,7 +35,7 @@ for study in STUDIES:
 
     else:
 
-        use rule * from experiment exclude download, provenance as experiment*
+        use rule * from experiment exclude download, provenance, findings as experiment*
 
     if study.name in study.planned:
         TARGETS += getattr(rules, f"{experiment}study").input
@@ -44,3 +45,18 @@ rule paper:
     default_target: True
     input:
         TARGETS,
+
+
+rule ship:
+    """Replace the results that come with ccsvm. Run it in a checkout."""
+    input:
+        manifests=[f"{study.results}/manifest.json" for study in STUDIES],
+        curves=[f"{s.results}/curves.parquet" for s in STUDIES if s.config["leaderboard"]],
+    log:
+        "results/logs/ship.log",
+    localrule: True
+    run:
+        folders = [study.results for study in STUDIES]
+        run_job(
+            "ccsvm.report.shipped.ship", log, {}, 1, folders=folders, destination="resources/results"
+        )

@@ -7,6 +7,7 @@ repeats: 2
 datasets: [pima, vehicle, german-numeric, glass, ecoli, yeast, abalone, cmc, hypothyroid, satimage]
 methods: [svm, smote, ramoboost, cs_svm, bcs_svm, fsvm, ccs_svm]
 definitions: {}
+against: null
 reference: null
 metrics: {}
 
@@ -18,6 +19,7 @@ protocol:
   own_cut: true
   threshold_folds: 3
   nested: false
+  selection: goal
   copies_together: true
 
 # For your own files: the library's defaults, which adapt to the data.
@@ -28,6 +30,7 @@ file_protocol:
   own_cut: false
   threshold_folds: 3
   nested: true
+  selection: goal
   copies_together: true
 
 noise:
@@ -43,7 +46,10 @@ paper:
   ablation: ablation
   noise: noise
   published: published
+  screening: screening
   suite: suite
+  costs: costs
+  claims: claims
   suite_noise: suite_noise
 
 mirror: null

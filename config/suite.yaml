@@ -1,145 +1,131 @@
-# The large benchmark: one task from every catalogued source. docs/findings.md explains its design.
-# It is sized for two cores. On a cluster, --config max_training_rows=null trains on every row.
+# The leaderboard. docs/findings.md explains its design. It needs the `suite` extra, and is sized for two cores.
+# On a cluster, --config max_training_rows=null trains on every row.
 name: suite
-folds: 5
-repeats: 1
-max_training_rows: 1500
+folds: 3
+repeats: 2
+max_training_rows: 1000
 max_test_rows: 2000
 report_time: true
-reference: ccs_svm_tuned
+reference: auto
 
-# Without German credit's own costs, so that every method aims at G-mean.
-datasets: [pima, vehicle, glass, segment, abalone, {name: german-numeric, cost_fn: null, cost_fp: null}, haberman,
-  yeast, spambase, satimage, ecoli, cmc, transfusion, letter, page-blocks, ionosphere, hepatitis, hypothyroid, car,
-  arrhythmia, libras, shuttle, analcatdata_authorship, analcatdata_boxing1, analcatdata_cyyoung8092, analcatdata_dmft,
-  analcatdata_germangss, analcatdata_lawsuit, appendicitis, backache, balance_scale, biomed, breast_cancer,
-  calendarDOW, cars, clean2, connect_4, fars, flags, hayes_roth, krkopt, led7, magic, mfeat_pixel, nursery, optdigits,
-  penguins, profb, schizo, sleep, soybean, splice, tae, texture, tic_tac_toe, tokyo1, waveform_21, wine_quality_white,
-  wine_recognition, adult, bank, churn]
+# The bundled ten, and the other sources of `screening` that are not saturated.
+datasets: [pima, vehicle, glass, abalone, {name: german-numeric, cost_fn: null, cost_fp: null}, haberman, yeast,
+  spambase, satimage, ecoli, cmc, transfusion, letter, page-blocks, ionosphere, hepatitis, hypothyroid, arrhythmia,
+  libras, analcatdata_boxing1, analcatdata_cyyoung8092, analcatdata_dmft, appendicitis, backache, biomed,
+  breast_cancer, calendarDOW, cars, clean2, fars, flags, magic, profb, schizo, sleep, tae, tokyo1, wine_quality_white,
+  adult, bank, churn, ozone, semeion, myocardial, urban_land_cover, spectrometer, pd_speech, hepatic_injury,
+  alzheimer_csf, leaf_flavia, scene, yeast_genes, birds, emotions, medical, bibtex]
 
-methods: [svm, smote, ramoboost, cs_svm, bcs_svm, fsvm, ccs_svm, confidence_only, bcs_svm_margin,
-  svm_tuned, smote_tuned, ramoboost_tuned, cs_svm_tuned, bcs_svm_tuned, fsvm_tuned, ccs_svm_tuned, confidence_only_tuned,
-  fsvm_cen_lin, fsvm_hyp_exp, threshold_moving,
-  oversampling, borderline_smote, adasyn, undersampling, edited_neighbours, smote_enn, smote_tomek,
-  balanced_forest, balanced_bagging, easy_ensemble, rusboost, self_paced,
-  weighted_logistic, forest, xgboost,
-  auto, auto_svm, logistic, boosting]
+methods: [auto, auto_svm, boosting, logistic,
+  svm_tuned, cs_svm_tuned, cs_svm_kernels, fsvm_tuned, ccs_svm_tuned, smote_tuned, undersampling, ramoboost_tuned, bcs_svm_tuned,
+  forest, extra_trees, balanced_forest, easy_ensemble, rusboost, self_paced, xgboost, lightgbm, catboost, network]
 
-# Every method is ranked at its calibrated threshold, so none loses for leaving the classes unbalanced.
-# The claims take the paper's methods at their own cut, from the stored scores.
-protocol:
-  own_cut: false
-  threshold_folds: 2
+# Every method is told of gaps, chooses its settings by the same loss, and is cut at a calibrated threshold.
+protocol: {scaling: standard, gaps: true, own_cut: false, selection: log_loss}
 
 leaderboard:
-  developed_on: [pima, german-numeric, glass, yeast, hypothyroid, satimage, haberman, ionosphere, car, libras, shuttle,
-    sleep, bank]
+  developed_on: [pima, german-numeric, glass, yeast, hypothyroid, satimage, haberman, ionosphere, libras, sleep, bank]
   families:
-    SVMs at the paper's constants: [svm, smote, ramoboost, cs_svm, bcs_svm, fsvm, ccs_svm, confidence_only, bcs_svm_margin]
-    Plain and weighted SVMs: [svm_tuned, threshold_moving, cs_svm_tuned, fsvm_tuned, ccs_svm_tuned, confidence_only_tuned,
-      fsvm_cen_lin, fsvm_hyp_exp]
-    Sampling and SVM: [smote_tuned, oversampling, borderline_smote, adasyn, undersampling, edited_neighbours, smote_enn,
-      smote_tomek]
-    Boosted SVMs: [ramoboost_tuned, bcs_svm_tuned]
-    Undersampled trees: [balanced_forest, balanced_bagging, easy_ensemble, rusboost, self_paced]
-    Forests and boosting: [forest, xgboost, boosting]
-    Logistic regression: [weighted_logistic, logistic]
     Self-tuning blends: [auto, auto_svm]
+    Plain and weighted SVMs: [svm_tuned, cs_svm_tuned, cs_svm_kernels, fsvm_tuned, ccs_svm_tuned]
+    Sampled and boosted SVMs: [smote_tuned, undersampling, ramoboost_tuned, bcs_svm_tuned]
+    Forests: [forest, extra_trees]
+    Undersampled trees: [balanced_forest, easy_ensemble, rusboost, self_paced]
+    Boosted trees: [boosting, xgboost, lightgbm, catboost]
+    Logistic regression and network: [logistic, network]
 
-# The budget of every search is six settings on two inner folds.
 definitions:
-  threshold_moving: &svm
-    label: Threshold moving
+  # Every SVM tries 30 settings. Those that shrink the rows' bounds get larger values of C.
+  svm_tuned: &svm
+    label: SVM
     estimator: ccsvm.WeightedSVC
-    grid: {C: [1, 10, 100], gamma: [scale, auto]}
-    grid_folds: 2
+    grid: &grid {C: [0.25, 1, 4, 16, 64], gamma: [scale, 0.001, 0.004, 0.016, 0.0625, 0.25]}
+  cs_svm_tuned: {<<: *svm, label: CS-SVM, estimator: ccsvm.CostSensitiveSVC}
+  cs_svm_kernels:
+    {label: "CS-SVM, two kernels", estimator: ccsvm.CostSensitiveSVC, grid: {<<: *grid, kernel: [rbf, laplacian]}}
+  fsvm_tuned: {label: FSVM, estimator: ccsvm.FuzzySVC, grid: {<<: *grid, C: [4, 16, 64, 256, 1024]}}
+  ccs_svm_tuned: {label: CCS-SVM, estimator: ccsvm.ConfidenceCostSVC, grid: {<<: *grid, C: [1, 4, 16, 64, 256]}, effort: 10}
+  smote_tuned: {<<: *svm, label: SMOTE and SVM, steps: [{estimator: ccsvm.AdaptiveSMOTE}]}
+  undersampling: {<<: *svm, label: Undersampling and SVM, steps: [{estimator: imblearn.under_sampling.RandomUnderSampler}]}
+  ramoboost_tuned: {<<: *svm, label: RAMOBoost, estimator: ccsvm.RAMOBoostClassifier, effort: 60}
+  bcs_svm_tuned: {<<: *svm, label: BCS-SVM, estimator: ccsvm.BoostedCostSVC, params: {voting: margin}, effort: 35}
 
-  # The paper's methods are searched for what they are judged by: G-mean at their own cut.
-  svm_tuned: &paper {<<: *svm, label: "SVM, tuned", objective: ccsvm.metrics.gmean_at_zero}
-  smote_tuned: {<<: *paper, label: "SMOTE, tuned", steps: [{estimator: ccsvm.AdaptiveSMOTE}]}
-  ramoboost_tuned: {<<: *paper, label: "RAMOBoost, tuned", estimator: ccsvm.RAMOBoostClassifier, effort: 60}
-  cs_svm_tuned: {<<: *paper, label: "CS-SVM, tuned", estimator: ccsvm.CostSensitiveSVC}
-  bcs_svm_tuned: {<<: *paper, label: "BCS-SVM, tuned", estimator: ccsvm.BoostedCostSVC, effort: 35}
-  fsvm_tuned: {<<: *paper, label: "FSVM, tuned", estimator: ccsvm.FuzzySVC}
-  ccs_svm_tuned: {<<: *paper, label: "CCS-SVM, tuned", estimator: ccsvm.ConfidenceCostSVC, effort: 10}
-  confidence_only_tuned:
-    {<<: *paper, label: "Confidence only, tuned", estimator: ccsvm.ConfidenceCostSVC, params: {cost_factors: ratio}}
-
-  fsvm_cen_lin: {<<: *svm, label: FSVM cen-lin, estimator: ccsvm.FuzzySVC}
-  fsvm_hyp_exp: {<<: *svm, label: FSVM hyp-exp, estimator: ccsvm.FuzzySVC}
-
-  oversampling: {<<: *svm, label: Random oversampling, steps: [{estimator: imblearn.over_sampling.RandomOverSampler}]}
-  undersampling: {<<: *svm, label: Random undersampling, steps: [{estimator: imblearn.under_sampling.RandomUnderSampler}]}
-  borderline_smote:
-    <<: *svm
-    label: Borderline-SMOTE
-    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.over_sampling.BorderlineSMOTE}}}]
-  adasyn:
-    <<: *svm
-    label: ADASYN
-    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.over_sampling.ADASYN}}}]
-  edited_neighbours:
-    <<: *svm
-    label: Edited neighbours
-    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.under_sampling.EditedNearestNeighbours}}}]
-  smote_enn:
-    <<: *svm
-    label: SMOTE-ENN
-    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.combine.SMOTEENN}}}]
-  smote_tomek:
-    <<: *svm
-    label: SMOTE-Tomek
-    steps: [{estimator: ccsvm.benchmark.rivals.OrUnsampled, params: {sampler: {estimator: imblearn.combine.SMOTETomek}}}]
-
-  forest: &forest
+  # The other rivals have their library's default size. The first trial is `params`, and the rest are random.
+  forest: &trees
     label: Random forest
     estimator: sklearn.ensemble.RandomForestClassifier
-    params: {n_estimators: 50}
-    grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3, 8]}
-    grid_folds: 2
-    effort: 5
+    params: {min_samples_leaf: 2, class_weight: balanced_subsample}
+    grid: &leaves {max_features: [sqrt, log2, 0.2], min_samples_leaf: [1, 3, 5, 10], class_weight: [null, balanced_subsample]}
+    trials: 3
+    effort: 20
     growth: linear
-  balanced_forest: {<<: *forest, label: Balanced random forest, estimator: imblearn.ensemble.BalancedRandomForestClassifier}
-  balanced_bagging:
-    <<: *forest
-    label: Balanced bagging
-    estimator: imblearn.ensemble.BalancedBaggingClassifier
-    # A bootstrap sample can miss a very rare class, which stops the library.
-    params: {n_estimators: 20, bootstrap: false, estimator: {estimator: sklearn.tree.DecisionTreeClassifier}}
-    grid: {max_features: [0.5, 1.0], estimator__min_samples_leaf: [1, 3, 8]}
+  extra_trees: {<<: *trees, label: Extra trees, estimator: sklearn.ensemble.ExtraTreesClassifier}
+  balanced_forest:
+    <<: *trees
+    label: Balanced random forest
+    estimator: imblearn.ensemble.BalancedRandomForestClassifier
+    params: {}
+    grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3], sampling_strategy: [all, not minority]}
+    trials: 2
   easy_ensemble:
-    <<: *forest
+    <<: *trees
     label: EasyEnsemble
     estimator: imblearn.ensemble.EasyEnsembleClassifier
-    params:
-      n_estimators: 4
-      estimator:
-        estimator: sklearn.ensemble.AdaBoostClassifier
-        params: {n_estimators: 10, estimator: {estimator: sklearn.tree.DecisionTreeClassifier}}
-    grid: {estimator__learning_rate: [0.1, 0.3, 1.0], estimator__estimator__max_depth: [1, 3]}
+    params: {}
+    grid: {}
+    trials: null
   rusboost:
-    <<: *forest
+    <<: *trees
     label: RUSBoost
     estimator: ccsvm.benchmark.rivals.RedrawnRUSBoost
-    params: {n_estimators: 20, estimator: {estimator: sklearn.tree.DecisionTreeClassifier}}
-    grid: {learning_rate: [0.1, 0.3, 1.0], estimator__max_depth: [1, 3]}
+    params: {learning_rate: 0.3, estimator: {estimator: sklearn.tree.DecisionTreeClassifier, params: {max_depth: 3}}}
+    grid: {learning_rate: {loguniform: [0.05, 1]}, estimator__max_depth: {integers: [1, 8]}}
+    trials: 5
   self_paced:
-    <<: *forest
+    <<: *trees
     label: Self-paced ensemble
     estimator: ccsvm.benchmark.rivals.SelfPacedEnsemble
-    params: {n_estimators: 20}
-    grid: {bins: [5, 10], min_samples_leaf: [1, 3, 8]}
+    params: {n_estimators: 50}
+    grid: {bins: {integers: [3, 15]}, min_samples_leaf: {integers: [1, 10]}}
+    trials: 5
   xgboost:
-    <<: *forest
+    <<: *trees
     label: XGBoost
     estimator: xgboost.XGBClassifier
-    params: {n_estimators: 100}
-    grid: {learning_rate: [0.03, 0.1, 0.3], max_depth: [3, 6]}
-  weighted_logistic:
-    label: Weighted logistic
-    estimator: sklearn.linear_model.LogisticRegression
-    params: {class_weight: balanced, max_iter: 1000}
-    scaling: standard
-    grid: {C: [0.001, 0.01, 0.1, 1, 10, 100]}
-    grid_folds: 2
-    growth: linear
+    params: {n_estimators: 150, learning_rate: 0.05, max_depth: 4, subsample: 0.8, colsample_bytree: 0.5, max_bin: 64}
+    grid:
+      learning_rate: {loguniform: [0.02, 0.2]}
+      max_depth: {integers: [2, 8]}
+      min_child_weight: {loguniform: [0.1, 5]}
+      colsample_bytree: {uniform: [0.2, 0.8]}
+      scale_pos_weight: [1, 3]
+    trials: 10
+  lightgbm:
+    <<: *trees
+    label: LightGBM
+    estimator: lightgbm.LGBMClassifier
+    params: {n_estimators: 150, learning_rate: 0.05, num_leaves: 15, min_child_samples: 10, subsample: 0.8, subsample_freq: 1,
+      colsample_bytree: 0.5, max_bin: 63, verbose: -1, n_jobs: 1}
+    grid:
+      learning_rate: {loguniform: [0.02, 0.2]}
+      num_leaves: [4, 8, 16, 31]
+      min_child_samples: [3, 10, 20, 40]
+      colsample_bytree: {uniform: [0.2, 0.8]}
+      extra_trees: [false, true]
+      class_weight: [null, balanced]
+    trials: 10
+  catboost:
+    <<: *trees
+    label: CatBoost
+    estimator: catboost.CatBoostClassifier
+    params: {border_count: 32, rsm: 0.3, verbose: 0, allow_writing_files: false, thread_count: 1}
+    grid: {}
+    trials: null
+    effort: 200
+  network:
+    <<: *trees
+    label: Neural network
+    estimator: sklearn.neural_network.MLPClassifier
+    params: {alpha: 1}
+    grid: {alpha: {loguniform: [0.01, 10]}, learning_rate_init: {loguniform: [0.001, 0.01]}}
+    trials: 3

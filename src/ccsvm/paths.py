@@ -19,6 +19,10 @@ def project_root() -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parent.parent
 
 
+def shipped_results(experiment: str) -> Path:
+    return project_root() / "resources" / "results" / experiment
+
+
 def prefer_deployed_config(folder: Path) -> None:
     """Read the methods and the catalogue from `folder`, if it has a copy of our config/."""
     files = {name: folder / name for name in _DEPLOYABLE}

@@ -7,7 +7,7 @@ if (LIBRARY / "ccsvm").is_dir():
     sys.path.insert(0, str(LIBRARY))
 
 from ccsvm._workflow.console import errors_as_one_line
-from ccsvm._workflow.fingerprint import source_hash
+from ccsvm._workflow.fingerprint import shipped_hash, source_hash
 from ccsvm._workflow.internals.hooks import attach
 from ccsvm._workflow.internals.keeping import keep_files
 from ccsvm._workflow.internals.reading import reading_of

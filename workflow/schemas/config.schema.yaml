@@ -100,6 +100,9 @@ properties:
     type: object
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: "#/$defs/method"}
+  against:
+    description: A shipped experiment, beside whose stored results the methods are placed.
+    enum: [suite, costs, null]
   reference:
     description: The method that the others are compared with.
     type: [string, "null"]
@@ -123,7 +126,7 @@ properties:
   paper:
     description: Which experiment gives each part of the evidence on the paper's claims.
     type: object
-    propertyNames: {enum: [main, ablation, noise, published, suite, suite_noise]}
+    propertyNames: {enum: [main, ablation, noise, published, screening, suite, costs, claims, suite_noise]}
     additionalProperties: {$ref: "#/$defs/name"}
   leaderboard:
     description: Further views of the ranking of many methods.
@@ -209,6 +212,7 @@ $defs:
       gaps: {description: Tell gaps and rare categories from other values., type: boolean}
       own_cut: {description: G-mean and its kin judge a method's own predictions., type: boolean}
       nested: {description: A method that is tuned on few rows is tuned anew for each inner fold., type: boolean}
+      selection: {description: What a search chooses by., enum: [goal, log_loss]}
       copies_together: {description: Copies of a row stay in one fold., type: boolean}
       threshold_folds:
         description: Inner folds whose held-out scores choose thresholds; 0 scores the fitted rows.
@@ -232,7 +236,17 @@ $defs:
             name: {type: string}
             estimator: {$ref: "#/$defs/import_path"}
             params: {type: object}
-      grid: {type: object, additionalProperties: {type: array, minItems: 1}}
+      grid:
+        type: object
+        additionalProperties:
+          type: [array, object]
+          minItems: 1
+          minProperties: 1
+          maxProperties: 1
+          propertyNames: {enum: [uniform, loguniform, integers]}
+          additionalProperties: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
+      trials: {description: Settings to draw from the grid., type: [integer, "null"], minimum: 2}
+      seed: {description: Added to the seed of its fits., type: integer, minimum: 0, maximum: 1000000}
       grid_folds: {type: integer, minimum: 2}
       scaling: {$ref: "#/$defs/scaling"}
       shared_svm: {type: boolean}

@@ -10,7 +10,7 @@ from ccsvm._workflow.internals.reading import Reading
 from ccsvm._workflow.plan import Study
 from ccsvm._workflow.sources import RAW, download_of, origin_of
 from ccsvm._workflow.stored import open_study
-from ccsvm.benchmark.config import merge, resolve_config
+from ccsvm.benchmark.config import experiment_file, merge, resolve_config
 from ccsvm.errors import InputError
 from ccsvm.paths import project_root, read_project_yaml
 
@@ -42,7 +42,7 @@ def plan_paper(overrides: Mapping[str, Any], reading: Reading) -> tuple[list[Stu
 
 
 def _config(name: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
-    file = f"config/{'config' if name == 'default' else name}.yaml"
+    file = experiment_file(name)
     if not (project_root() / file).is_file():
         raise InputError(f"config.paper names the experiment {name}, but there is no {file}")
     return {**merge(read_project_yaml(file), overrides), "name": name}

@@ -10,7 +10,7 @@ from sys import stdlib_module_names
 from ccsvm._workflow.imports import Uses, module_name, modules_along, source_files, uses
 from ccsvm.errors import InputError
 from ccsvm.files import file_checksum
-from ccsvm.paths import PACKAGE
+from ccsvm.paths import PACKAGE, shipped_results
 
 # Every result depends on their versions, if only through each other.
 _NUMERICAL_LIBRARIES = {
@@ -49,6 +49,10 @@ def import_path_hash(import_path: str) -> str:
     installed = sorted(used.imported_by_user - _NUMERICAL_LIBRARIES.keys() - _PLUMBING)
     places = [place for name in installed for place in modules_along(name)[0].places]
     return _hash(used, [file for place in places for file in source_files(place)])
+
+
+def shipped_hash() -> list[str]:
+    return list(map(file_checksum, sorted(shipped_results("").glob("*/manifest.json"))))
 
 
 def method_packages(import_paths: Iterable[str]) -> dict[str, str]:

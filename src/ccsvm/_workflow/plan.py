@@ -18,23 +18,14 @@ from ccsvm._workflow.fingerprint import (
     source_hash,
 )
 from ccsvm._workflow.parsed import summary_of
-from ccsvm.benchmark.config import chosen_methods, resolve_config
+from ccsvm.benchmark.config import PROTOCOL_KEYS, chosen_methods, resolve_config, stored_methods
 from ccsvm.benchmark.entries import Entry, list_entries
 from ccsvm.data.options import option_words
 from ccsvm.errors import InputError
 from ccsvm.learners.methods import Method
 
 ALL_FOLDS = "all"
-_RESULT_KEYS = (
-    "seed",
-    "folds",
-    "repeats",
-    "protocol",
-    "file_protocol",
-    "noise",
-    "max_training_rows",
-    "max_test_rows",
-)
+_RESULT_KEYS = (*PROTOCOL_KEYS, "file_protocol", "against")
 _REPORT_KEYS = ("metrics", "report_time", "figures", "paper", "leaderboard")
 
 _UNCONSTRAINED = "Methods that cannot guarantee the constraints were left out."
@@ -189,6 +180,7 @@ class Study:
             "datasets": list(map(self._description, self.datasets.values())),
             "methods": {name: vars(method) for name, method in self.methods.items()},
             "packages": method_packages(paths),
+            "stored": stored_methods(self.config, self.methods),
             # So that an edit is noticed even after the work folder was deleted.
             "loading": [self.load_settings(name) for name in self.clean_datasets],
             "code": {
@@ -265,6 +257,7 @@ def plan_study(overrides: Mapping[str, Any]) -> Study:
         methods = {name: method for name, method in methods.items() if method.monotone}
         if not methods or config["reference"] not in (None, *methods):
             raise InputError("increasing and decreasing need the method auto, boosting or logistic")
+    stored_methods(config, methods)
     for method in methods.values():
         for import_path in method.import_paths():
             import_path_hash(import_path)

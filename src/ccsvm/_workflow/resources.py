@@ -50,7 +50,7 @@ def job_size(study: Study, dataset: str, block: str, method: str | None = None) 
     growth = "linear" if study.datasets[dataset].files else "square"  # a file has no confidences
     if method is not None:
         spec = study.methods[method]
-        search = math.prod(map(len, spec.grid.values())) * spec.grid_folds
+        search = (spec.trials or math.prod(map(len, spec.grid.values()))) * spec.grid_folds
         inner = search if spec.grid else study.protocol(dataset)["threshold_folds"]
         fits, growth = fits * spec.effort * (1 + inner), spec.growth
     return JobSize(study.training_rows(dataset), study.shapes[dataset][1], fits, growth)

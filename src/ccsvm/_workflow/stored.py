@@ -9,7 +9,7 @@ from ccsvm._workflow.console import show_stored
 from ccsvm._workflow.internals.reading import Reading
 from ccsvm._workflow.plan import Outline, Study, load_study
 from ccsvm._workflow.workers import call_in_worker
-from ccsvm.benchmark.config import resolve_config
+from ccsvm.benchmark.config import experiment_name, resolve_config
 from ccsvm.report.contents import CURVES_FILE
 
 # A module's rules and files can have a prefix.
@@ -25,7 +25,7 @@ def open_study(overrides: Mapping[str, Any], reading: Reading) -> Study:
     targets = [Path(target).as_posix() for target in reading.targets]
     if targets and all(map(_SHOWS_RESULTS.fullmatch, targets)):
         # The data, the methods' modules and some of the config's keys may be long gone.
-        config = resolve_config({"name": overrides.get("name", "default")})
+        config = resolve_config({"name": experiment_name(overrides)})
         folder = reading.base / Study(config, {}, {}).results
         if (folder / "manifest.json").exists():
             if not reading.is_job:

@@ -13,9 +13,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ccsvm.benchmark.against import with_stored
 from ccsvm.benchmark.artifacts import (
     TEST_ROW_FIELDS,
     Arrays,
+    checksum,
     read_arrays,
     read_dataset,
     read_fits,
@@ -58,13 +60,18 @@ def aggregate_results(
     bases = {name: (cases[d["base"]], matrices[d["base"]]) for name, d in described.items()}
     metrics = _metrics(fits, bases, settings)
     datasets = [{**about, **measured[about["base"]]} for about in described.values()]
+    slim = fits.drop_columns(list(TEST_ROW_FIELDS))
+    if stored := settings["stored"]:
+        against = settings["config"]["against"]
+        slim, metrics = with_stored(against, stored["methods"], datasets, slim, metrics)
+    text = metrics.to_csv(index=False, lineterminator="\n").encode()
     named = ({"dataset": pa.repeat(n, len(c["row"])), **c} for n, c in cases.items())
     write_parquet(outputs["cases"], pa.concat_tables(map(pa.table, named)))
     write_parquet(outputs["predictions"], _predictions(fits))
-    write_parquet(outputs["fits"], fits.drop_columns(list(TEST_ROW_FIELDS)))
+    write_parquet(outputs["fits"], slim)
     write_parquet(outputs["datasets"], pa.Table.from_pylist(datasets))
     write_parquet(outputs["confidences"], _confidences(first_confidences))
-    for name, content in (("metrics", metrics), ("manifest", _manifest(settings, files, metrics))):
+    for name, content in (("metrics", text), ("manifest", _manifest(settings, files, text))):
         with atomic_path(outputs[name]) as partial:
             partial.write_bytes(content)
 
@@ -95,16 +102,16 @@ def _predictions(fits: pa.Table) -> pa.Table:
 
 def _metrics(
     fits: pa.Table, bases: dict[str, tuple[Arrays, CostMatrix | None]], settings: dict[str, Any]
-) -> bytes:
+) -> pd.DataFrame:
     records, goals = [], {about["dataset"]: Goal.stored(about) for about in settings["datasets"]}
-    for fit in fits.select([*KEYS, *TEST_ROW_FIELDS]).to_pandas().itertuples(index=False):
+    for fit in fits.select([*KEYS, "hindsight_cost", *TEST_ROW_FIELDS]).to_pandas().itertuples():
         cases, matrix = bases[fit.dataset]
         tested = {name: values[fit.row] for name, values in cases.items()}
         if matrix:
             tested["paid"] = matrix.cells[tested["label"], fit.action]
         measured = fold_metrics(fit, tested, settings["config"]["metrics"], goals[fit.dataset])
         records.append({key: getattr(fit, key) for key in KEYS} | measured)
-    return pd.DataFrame(records).to_csv(index=False, lineterminator="\n").encode()
+    return pd.DataFrame(records)
 
 
 def _first_folds(fits: pa.Table, dataset: str) -> list[np.ndarray]:
@@ -154,6 +161,7 @@ def _measured(
     reached = pd.Series(folds[compared], compared).groupby(cases["group"][compared])
     is_split = reached.transform("min") != reached.transform("max")
     return {
+        "checksum": 0 if described["own"] else _data_checksum(data),
         "rows": len(counted),
         "features": data.features.shape[1],
         "positives": int(counted.sum()),
@@ -176,6 +184,11 @@ def _measured(
             if data.times is not None and described["validation"] == "time"
         ],
     }
+
+
+def _data_checksum(data: Dataset) -> int:
+    columns = (c.cat.codes if hasattr(c, "cat") else c for _, c in data.features.items())
+    return checksum(data.y, *map(np.asarray, columns))
 
 
 def _period(times: np.ndarray, is_date: bool) -> str:
@@ -203,7 +216,7 @@ def _manifest(settings: dict[str, Any], files: dict[str, Any], metrics: bytes) -
     manifest = {
         "format": MANIFEST_FORMAT,
         "seed": settings["config"]["seed"],
-        **{key: settings[key] for key in ("name", "config", "methods", "code")},
+        **{key: settings[key] for key in ("name", "config", "methods", "stored", "code")},
         "versions": {"python": platform.python_version(), **versions, **settings["packages"]},
         "data": files,
         "metrics_sha256": hashlib.sha256(metrics).hexdigest(),

@@ -34,9 +34,10 @@ TEST_ROW_FIELDS = {
 }
 FIT_SCHEMA = pa.schema(
     {
-        **dict.fromkeys(["repeat", "fold", "n_train"], pa.int64()),
+        **dict.fromkeys(["repeat", "fold", "n_train", "split_checksum"], pa.int64()),
         **dict.fromkeys(["converged", "constant", "goal_met"], pa.bool_()),
         **dict.fromkeys(["seconds", "class_ratio", "cost_factor", "threshold"], pa.float64()),
+        "hindsight_cost": pa.float64(),
         **dict.fromkeys(["train_probability_cost", "train_thresholds", "importance"], _FLOATS),
         **dict.fromkeys(["search_cost_factor", "search_gmean"], _FLOATS),
         "params": pa.string(),
@@ -127,6 +128,11 @@ def _digest(fits: pa.Table) -> bytes:
             text = repr(values.tolist()).encode() if values.dtype == object else values.tobytes()
             digest = zlib.crc32(text, digest)
     return str(digest).encode()
+
+
+def checksum(*arrays: np.ndarray) -> int:
+    """Of the values alone, and blind to the last bits, in which number parsers differ."""
+    return zlib.crc32(b"".join(np.nan_to_num(a).astype("<f4").tobytes() for a in arrays))
 
 
 def write_dataset(path: str, data: Dataset, about: dict[str, Any]) -> None:

@@ -30,15 +30,20 @@ class RawFile:
 
 @dataclass(frozen=True)
 class CatalogTask:
-    """Two classes made of a source's labels. Without `negative`, every other row is negative."""
+    """Two classes made of a source's labels. Without `negative`, every other row is negative.
+
+    A cost is a number, or the name of an amount that the `cost_model` gives each row.
+    """
 
     title: str
     positive: list[str]
     positives: int
     negatives: int
     negative: list[str] | None = None
-    cost_fn: float | None = None
-    cost_fp: float | None = None
+    cost_fn: float | str | None = None
+    cost_fp: float | str | None = None
+    cost_tp: float | str | None = None
+    cost_model: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Layout:
     label_column: int
     header_lines: int = 0
     drop_columns: list[int] = field(default_factory=list)
+    drop_from: int | None = None
     categorical_columns: list[int] = field(default_factory=list)
     group_column: int | None = None
 
@@ -68,6 +74,7 @@ class Source:
     tasks: dict[str, CatalogTask]
     zip_url: str | None = None
     doi: str = ""
+    unfit: str = ""  # why no benchmark of ours uses it
 
 
 def load_catalog() -> dict[str, Source]:

@@ -94,7 +94,8 @@ def _catalogued(keys: dict[str, Any], by_task: dict[str, Source]) -> Entry:
         )
     source = by_task[name]
     task = source.tasks[name]
-    options = _options({"cost_fn": task.cost_fn, "cost_fp": task.cost_fp, **keys})
+    costs = {"cost_fn": task.cost_fn, "cost_fp": task.cost_fp, "cost_tp": task.cost_tp}
+    options = _options(keys if "cost_fn" in keys else costs | keys)
     family = keys.get("family", source.family)
     return Entry(name, name, task.title, family, options, Goal.within(keys), source, task)
 

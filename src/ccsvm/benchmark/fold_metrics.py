@@ -27,7 +27,7 @@ def fold_metrics(
         return float(np.average(paid, weights=weights))
 
     shares = goal.trivial_shares(np.average(fit.y_true, weights=weights))
-    paid = cost(flagged)
+    paid, baseline = cost(flagged), trivial_cost(cost(True), cost(False), shares)
     rows = in_proportion(weights)
     y, score, probability, y_pred = (
         v[rows] for v in (fit.y_true, fit.score, fit.probability, fit.y_pred)
@@ -37,7 +37,8 @@ def fold_metrics(
         **classification_metrics(y, score, y_pred),
         "cost_error": cost(fit.y_pred == 1),
         "tuned_cost_error": paid,
-        "savings": float(saved_share(paid, trivial_cost(cost(True), cost(False), shares))),
+        "savings": float(saved_share(paid, baseline)),
+        "hindsight_savings": float(saved_share(fit.hindsight_cost, baseline)),
         "precision": np.average(fit.y_true, weights=weights * flagged) if is_precise else np.nan,
         "flagged_share": np.average(flagged, weights=weights),
     }
@@ -51,9 +52,17 @@ def check_metrics(own: Mapping[str, str]) -> None:
     class Example:
         y_true = y_pred = flagged = np.array([0, 1, 0, 1], np.int8)
         score = probability = np.array([0.1, 0.6, 0.4, 0.9])
+        hindsight_cost = 1.0
 
     cases = dict.fromkeys(("weight", "cost_flagged", "cost_passed"), np.ones(4))
-    taken = {"dataset", "method", "repeat", "fold", *fold_metrics(Example, cases, {}, Goal())}
+    taken = {
+        "dataset",
+        "method",
+        "repeat",
+        "fold",
+        "stored",
+        *fold_metrics(Example, cases, {}, Goal()),
+    }
     for name, path in own.items():
         if name in taken:
             raise InputError(f"config.metrics: {name!r} is already a column of metrics.csv")

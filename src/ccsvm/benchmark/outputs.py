@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ccsvm.benchmark.leaderboard import standings_tables
-from ccsvm.paper.claims import judge_claims
+from ccsvm.paper.claims import experiments_of, judge_claims
 from ccsvm.paper.contents import CAPTIONS
 from ccsvm.paper.published import published_table
+from ccsvm.paper.readings import judge_readings, readings_table
+from ccsvm.paper.tables import papers_table, wins_table
 from ccsvm.paper.verdicts import Judgement, claims_table
+from ccsvm.report.contents import HEADLINE_METRICS
 from ccsvm.report.decisions import decisions
 from ccsvm.report.page import write_page
 from ccsvm.report.results import Results
@@ -18,8 +21,9 @@ from ccsvm.report.tables import Tables, experiment_tables, present, write_tables
 def write_tables_and_summary(folder: str | Path, siblings: Iterable[str] = ()) -> None:
     """`siblings` are result files of other experiments that the claims may draw on."""
     results = Results(folder)
-    judgements, chosen = judge_claims(results, siblings), decisions(results)
-    tables = {**experiment_tables(results), **_paper_tables(results, judgements)}
+    others, chosen = _experiments(siblings), decisions(results)
+    judgements = judge_claims(results, others)
+    tables = experiment_tables(results) | paper_tables(results, others, judgements)
     write_tables(results, tables, chosen)
     published = tables["published"].text() if "published" in tables else ""
     verdicts = "\n".join(claim.summary for claim in judgements)
@@ -27,11 +31,23 @@ def write_tables_and_summary(folder: str | Path, siblings: Iterable[str] = ()) -
 
 
 def write_report(folder: str | Path, siblings: Iterable[str] = ()) -> None:
-    results = Results(folder)
-    tables = _paper_tables(results, judge_claims(results, siblings))
+    results, others = Results(folder), _experiments(siblings)
+    tables = paper_tables(results, others, judge_claims(results, others))
     write_page(results, list(tables.values()), CAPTIONS)
 
 
-def _paper_tables(results: Results, judgements: list[Judgement]) -> Tables:
-    tables = {"published": published_table(results), "claims": claims_table(judgements)}
+def paper_tables(results: Results, others: list[Results], judgements: list[Judgement]) -> Tables:
+    finished = {other.name: other for other in others}
+    readings = judge_readings(results, finished)
+    tables = {
+        "published": published_table(results),
+        "readings": readings_table(readings),
+        "wins": wins_table(finished[experiments_of(results)["claims"]]) if readings else None,
+        "claims": claims_table(judgements),
+        **{f"paper_{metric}": papers_table(results, metric) for metric in HEADLINE_METRICS},
+    }
     return present(tables | standings_tables(results))
+
+
+def _experiments(files: Iterable[str]) -> list[Results]:
+    return list(map(Results, {Path(file).parent for file in files}))

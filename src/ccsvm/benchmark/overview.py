@@ -20,10 +20,10 @@ from ccsvm.report.results import Results
 def draw_overview(folder: str | Path, boundary_example: str | Path | None = None) -> None:
     """`boundary_example` is given for the experiments that explain the paper."""
     of_the_paper = partial(paper_figures, boundary_example=boundary_example)
-    figures.draw_overview(folder, _standings, of_the_paper)
+    figures.draw_overview(folder, standings_figures, of_the_paper)
 
 
-def _standings(canvas: Canvas) -> figures.Pages:
+def standings_figures(canvas: Canvas) -> figures.Pages:
     if has_standings(canvas.results):
         yield "ranks_by_data", [_rank_map(canvas.results)]
         if canvas.results.config["leaderboard"].get("families"):

@@ -23,7 +23,7 @@ def make_decider(
     seed: int,
     confidence: np.ndarray | None = None,
 ) -> Decider:
-    method = method.with_svm(protocol["svm"])
+    method, seed = method.with_svm(protocol["svm"]), seed + method.seed
     *steps, estimator = build_steps(method, seed, {})
     folds, is_bare = protocol["threshold_folds"], not (steps or method.grid)
     if hasattr(estimator, "as_method") and is_bare:
@@ -31,7 +31,8 @@ def make_decider(
     elif isinstance(estimator, Learner) and is_bare:
         decider = Decider(estimator, goal, cv=folds or Decider.cv, seed=seed)
     elif hasattr(estimator, "fit"):
-        judge = partial(best_candidate, goal, method.objective, own_cut := protocol["own_cut"])
+        own_cut = protocol["own_cut"]
+        judge = partial(best_candidate, goal, method.objective, own_cut, protocol["selection"])
         scaling = method.scaling or protocol["scaling"]
         learner = AnyClassifier(method, scaling, protocol["gaps"], judge, own_cut, confidence, seed)
         # At its own cut, a published method gets the published rows.
@@ -50,7 +51,7 @@ def check_method(method: Method, protocol: Mapping[str, Any]) -> None:
     """Raise an InputError if the method cannot be built."""
     try:
         make_decider(method, protocol, Goal(), seed=0)
-        build_steps(method, 0, {name: values[0] for name, values in method.grid.items()})
+        build_steps(method, 0, method.candidates(0)[-1])
         build_value({"object": method.objective}, 0)
     except (AttributeError, TypeError, ValueError) as error:
         raise InputError(f"method {method.name}: {error}") from error

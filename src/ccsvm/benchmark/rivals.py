@@ -1,15 +1,17 @@
 """What the suite's rivals need beyond their libraries."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from itertools import islice
+from typing import Self
 
 import numpy as np
-from imblearn.ensemble import RUSBoostClassifier
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils import compute_sample_weight
 
-_BOOSTING_ATTEMPTS = 50
+from ccsvm.svm.boosting import boost
+
+_BOOSTING_ATTEMPTS = 5  # for each member
+_STUMP = DecisionTreeClassifier(max_depth=1)
 
 
 @dataclass(eq=False, repr=False)
@@ -31,28 +33,43 @@ class OrUnsampled(BaseEstimator):
         return (sampled, labels) if len(np.unique(labels)) > 1 else (X, y)
 
 
-class RedrawnRUSBoost(RUSBoostClassifier):
-    """imbalanced-learn's RUSBoost, begun again where its first member does not beat chance.
+@dataclass(eq=False, repr=False)
+class RedrawnRUSBoost(ClassifierMixin, BaseEstimator):
+    """AdaBoost.M2 on balanced samples (Seiffert et al. 2010), which fits all its members.
 
-    That member is fitted on balanced classes, and can be wrong on most rows whatever the draw. So
-    if new draws do not help, further attempts start with equal weight on each class.
+    imbalanced-learn's stops at the first member that does not beat chance, often after a few.
+    Here the weights then start anew, and the member is drawn again.
     """
 
-    random_state: Any
+    estimator: BaseEstimator | None = None
+    n_estimators: int = 50
+    learning_rate: float = 1.0
+    random_state: int | None = None
 
-    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
-        seed, self.random_state = self.random_state, np.random.RandomState(self.random_state)
-        balanced = compute_sample_weight("balanced", y)
-        try:
-            for weights in [sample_weight] * _BOOSTING_ATTEMPTS + [balanced] * _BOOSTING_ATTEMPTS:
-                try:
-                    return super().fit(X, y, weights)
-                except ValueError as error:
-                    if "worse than random" not in str(error):
-                        raise
-            return super().fit(X, y, balanced)
-        finally:
-            self.random_state = seed
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        self.classes_, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+        random = np.random.default_rng(self.random_state)
+        classes = [np.flatnonzero(codes == code) for code in (0, 1)]
+
+        def fit_sample(counts: np.ndarray) -> tuple[BaseEstimator, np.ndarray, np.ndarray]:
+            drawn = (random.choice(c, sizes.min(), p=counts[c] / counts[c].sum()) for c in classes)
+            rows, member = np.concatenate(list(drawn)), clone(self.estimator or _STUMP)
+            member.set_params(random_state=int(random.integers(2**31))).fit(X[rows], codes[rows])
+            second = member.predict_proba(X)[:, 1]
+            return member, second, np.where(codes, second, 1 - second)
+
+        rounds = _BOOSTING_ATTEMPTS * self.n_estimators
+        useful = boost(fit_sample, codes, rounds, random, self.learning_rate)
+        members = list(islice(useful, self.n_estimators)) or [(fit_sample(codes + 1)[0], codes, 1)]
+        self.estimators_, _, self.estimator_weights_ = zip(*members, strict=True)
+        return self
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        votes = [member.predict_proba(X) for member in self.estimators_]
+        return np.average(votes, axis=0, weights=self.estimator_weights_)
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 
 @dataclass(eq=False, repr=False)

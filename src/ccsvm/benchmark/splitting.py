@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ccsvm.benchmark.artifacts import read_arrays, read_dataset, write_arrays
+from ccsvm.benchmark.artifacts import Arrays, read_arrays, read_dataset, write_arrays
 from ccsvm.benchmark.noise import NOISE_KINDS
 from ccsvm.classes import has_both_classes
 from ccsvm.data.copies import copy_groups
@@ -14,7 +14,7 @@ from ccsvm.data.dataset import Dataset
 from ccsvm.data.folds import Split, class_units, draw_folds
 from ccsvm.errors import InputError
 
-_FEWEST_SAMPLED = 15
+_FEWEST_SAMPLED = 10
 
 
 def split_task(task: str, split: str, settings: dict[str, Any]) -> None:
@@ -31,14 +31,16 @@ def split_task(task: str, split: str, settings: dict[str, Any]) -> None:
 
 
 def _sample(rows: np.ndarray, y: np.ndarray, count: int | None, seed: int) -> np.ndarray:
-    """`count` of the rows, with the classes in proportion but none left too small to validate."""
-    if count is None or len(rows) <= count:
+    """`count` of the rows with the classes in proportion, or more if a class would get too few."""
+    if count is None:
         return rows
-    random, kept = np.random.default_rng(seed), []
-    for members in (rows[y == label] for label in range(y.max() + 1)):
-        wanted = max(round(count * len(members) / len(rows)), _FEWEST_SAMPLED)
-        kept.append(random.permutation(members)[:wanted])
-    return np.sort(np.concatenate(kept))
+    classes = [rows[y == label] for label in np.unique(y)]
+    share = max(count / len(rows), _FEWEST_SAMPLED / min(map(len, classes)))
+    if share >= 1:
+        return rows
+    random = np.random.default_rng(seed)
+    kept = (random.permutation(members)[: round(share * len(members))] for members in classes)
+    return np.sort(np.concatenate(list(kept)))
 
 
 def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) -> list[Split]:
@@ -70,7 +72,7 @@ def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) 
 
 def fold_rows(
     task: str, split: str, settings: dict[str, Any]
-) -> Iterator[tuple[int, Dataset, Dataset, np.ndarray]]:
+) -> Iterator[tuple[int, Dataset, Dataset, Arrays]]:
     """Each fold's number, its training rows with any noise, its test rows, and their numbers."""
     data, _ = read_dataset(task)
     for fold, rows in read_arrays(split).items():
@@ -78,7 +80,7 @@ def fold_rows(
         if add_noise := NOISE_KINDS.get(settings["noise"]):
             seed = derive_seed(settings["seed"], settings["base"], settings["repeat"], fold)
             noisy = add_noise(data, rows["train"], settings["noise_rate"], seed)
-        yield int(fold), noisy.take(rows["train"]), data.take(rows["test"]), rows["test"]
+        yield int(fold), noisy.take(rows["train"]), data.take(rows["test"]), rows
 
 
 def derive_seed(*parts: object) -> int:

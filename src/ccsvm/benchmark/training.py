@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
 
-from ccsvm.benchmark.artifacts import read_arrays, write_fits
+from ccsvm.benchmark.artifacts import checksum, read_arrays, write_fits
 from ccsvm.benchmark.importance import permutation_importance
 from ccsvm.benchmark.protocol import make_decider
 from ccsvm.benchmark.splitting import derive_seed, fold_rows
@@ -20,6 +20,7 @@ from ccsvm.decision.goal import Goal
 from ccsvm.learners.methods import Method
 
 _PROBABILITY_COSTS = np.linspace(0, 1, 101)
+_OWN_CHOICES = ("weights_", "settings_", "depth_", "C_")
 
 
 def train_method(
@@ -28,7 +29,7 @@ def train_method(
     confidences = read_arrays(confidence) if confidence else {}
     records = [
         train_fold(fold, train, test, settings, confidences.get(str(fold), {}).get("confidence"))
-        | {"row": rows}
+        | {"row": rows["test"], "split_checksum": checksum(rows["train"], rows["test"])}
         for fold, train, test, rows in fold_rows(task, split, settings)
     ]
     write_fits(fits, records)
@@ -44,12 +45,12 @@ def train_fold(
     """A row of FIT_SCHEMA. Test rows are touched only once everything has been chosen."""
     method, seed, protocol = Method(**settings["method"]), settings["seed"], settings["protocol"]
     if not settings["own"]:  # a user's file has the seed that `fit` would have
-        seed = derive_seed(seed, settings["base"], method.name, settings["repeat"], fold)
+        seed = derive_seed(seed, settings["base"], "fit", settings["repeat"], fold)
     decider = make_decider(method, protocol, Goal(**settings["goal"]), seed, confidence)
-    started = time.perf_counter()
+    started = time.process_time()
     with warnings.catch_warnings(record=True) as caught:
         decider.fit(train)
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     warned = {warning.category: str(warning.message) for warning in caught}
     for category, message in warned.items():
         print(f"Fold {fold}: {category.__name__}: {message}")
@@ -86,13 +87,30 @@ def _cost_space_thresholds(decider: Decider) -> dict[str, np.ndarray]:
 def _method_records(attributes: dict[str, Any], warned: bool) -> dict[str, Any]:
     search = attributes.get("cv_results_", {})
     searched_cost = "cost_factor" in search and "gmean" in search
+    chosen = {name[:-1]: attributes[name] for name in _OWN_CHOICES if name in attributes}
     return {
-        "params": json.dumps(attributes.get("best_params_", {}), default=str),
+        "params": json.dumps(attributes.get("best_params_", chosen), default=_plain),
         "converged": bool(attributes.get("converged_", not warned)),
         "cost_factor": attributes.get("cost_factor_", np.nan),
         "search_cost_factor": search["cost_factor"] if searched_cost else [],
         "search_gmean": search["gmean"] if searched_cost else [],
     }
+
+
+def _plain(value: object) -> object:
+    return value.item() if isinstance(value, np.generic) else str(value)
+
+
+def _hindsight_cost(test: Dataset, probability: np.ndarray, goal: Goal) -> float:
+    """The cost per row at the cut that the test labels favour, in the rule's own order of rows."""
+    if not test.costs or test.matrix or goal != Goal():
+        return np.nan
+    miss, alarm = test.costs.stakes
+    at_stake = probability * miss + (1 - probability) * alarm
+    urgency = probability * miss / np.where(at_stake == 0, 1, at_stake)
+    (flagged, passed), weights = test.costs.paid(test.y), test.row_weights()
+    extra = np.bincount(np.unique(-urgency, return_inverse=True)[1], weights * (flagged - passed))
+    return float((weights @ passed + min(0, extra.cumsum().min())) / weights.sum())
 
 
 def _test_results(
@@ -104,6 +122,7 @@ def _test_results(
         predicted = decider.fitted_.own_cut(decider.codes_(test.features), score)
     return {
         "constant": not np.ptp(action if test.matrix else predicted.astype(np.int8)),
+        "hindsight_cost": _hindsight_cost(test, probability, decider.goal),
         "y_true": test.y,
         "score": score,
         "y_pred": predicted.astype(np.int8),

@@ -12,7 +12,8 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _configfile = click.option(
     "--configfile",
     metavar="YAML|NAME",
-    help="Start from this config, or from a shipped experiment such as tiny.",
+    multiple=True,
+    help="Start from this config, or from a shipped experiment such as tiny. Later ones amend it.",
 )
 _seed = click.option(
     "--seed", type=click.IntRange(0), help="Fixes every random choice. [default: 0]"
@@ -73,7 +74,7 @@ def run(
     methods: str | None,
     folder: Path,
     cores: str | None,
-    configfile: str | None,
+    configfile: tuple[str, ...],
     seed: int | None,
 ) -> None:
     """Compare methods by cross-validation, and write a report.
@@ -142,7 +143,7 @@ def fit(
     model: Path,
     method: str,
     settings: Settings,
-    configfile: str | None,
+    configfile: tuple[str, ...],
     changes: tuple[str, ...],
     seed: int | None,
 ) -> None:

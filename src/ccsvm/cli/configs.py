@@ -4,12 +4,13 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from ccsvm.benchmark.config import resolve_config, unknown
+from ccsvm.benchmark.config import merge, resolve_config, unknown
 from ccsvm.benchmark.entries import distinct_titles
 from ccsvm.cli.console import introduce, progress, say
 from ccsvm.cli.options import Settings, flag
@@ -31,14 +32,16 @@ _MOST_ROWS_TO_REPEAT, _MOST_ROWS_FOR_ALL_FOLDS = 2_000, 50_000
 _FEWEST_FOLDS = 3
 
 
-def read_config(name: str | None, seed: int | None = None, changes: Sequence[str] = ()) -> Config:
-    """A config file or shipped experiment, with each KEY=VALUE of `changes`."""
-    config = {} if name is None else _read_yaml(name)
+def read_config(
+    names: Sequence[str], seed: int | None = None, changes: Sequence[str] = ()
+) -> Config:
+    """Config files or shipped experiments, merged in turn, with each KEY=VALUE of `changes`."""
+    config: Config = reduce(merge, map(_read_yaml, names), {})
     for change in changes:
         key, equals, value = change.partition("=")
         if not equals:
             raise InputError(f"--config takes KEY=VALUE, not {change!r}")
-        config |= _mapping(f"{key}: {value}", f"--config {key}")
+        config = merge(config, _mapping(f"{key}: {value}", f"--config {key}"))
     return config if seed is None else config | {"seed": seed}
 
 

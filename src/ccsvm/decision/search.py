@@ -10,6 +10,7 @@ from ccsvm.data.folds import Split, held_out_rows
 from ccsvm.decision.goal import Goal
 from ccsvm.decision.rules import Choice, choose
 from ccsvm.importing import import_object, names_a_loss
+from ccsvm.learners.sigmoids import fit_sigmoids
 from ccsvm.metrics._foreign import call_metric
 
 
@@ -17,16 +18,21 @@ def best_candidate(
     goal: Goal,
     objective: str | None,
     own_cut: bool,
+    selection: str,
     data: Dataset,
+    importance: np.ndarray,
     folds: list[Split],
     scores: np.ndarray,
     cuts: np.ndarray,
 ) -> int:
     """With `own_cut` and no costs or limits, the goal is the G-mean of the candidates' own `cuts`.
 
-    `objective` is the import path of a metric that replaces the goal.
+    The `selection` "log_loss" replaces the goal by the criterion of the methods that tune
+    themselves, and `objective`, the import path of a metric, replaces either.
     """
-    rows = replace(data, features=None).take(held_out_rows(folds))
+    rows = replace(data, features=None).take(tested := held_out_rows(folds))
+    if selection == "log_loss" and not objective:
+        return int(np.nanargmin(fit_sigmoids(scores, rows.y == 1, importance[tested]).loss))
     by_own_cut = own_cut and not data.costs and not goal.limits()
     if by_own_cut and not objective:
         return int(_mean_gmeans(rows.y == 1, cuts, folds).argmax())

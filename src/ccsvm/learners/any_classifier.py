@@ -8,7 +8,6 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import ParameterGrid
 from sklearn.utils.validation import has_fit_parameter
 
 from ccsvm import progress
@@ -22,8 +21,9 @@ from ccsvm.learners.steps import Transform, apply_steps
 from ccsvm.model.parts.basic import Chain
 
 Values = dict[str, Any]  # of a classifier's parameters
-# Finds the best candidate, given the rows, the folds, and each one's held-out scores and own cuts.
-Judge = Callable[[Dataset, list[Split], np.ndarray, np.ndarray], int]
+# Finds the best candidate, given the rows, their importance, the folds, and each candidate's
+# held-out scores and own cuts.
+Judge = Callable[[Dataset, np.ndarray, list[Split], np.ndarray, np.ndarray], int]
 
 _REPORTED = ("converged_", "cost_factor_", "cv_results_")
 _has_fit_parameter = cache(has_fit_parameter)  # a search asks for every fit
@@ -64,11 +64,12 @@ class AnyClassifier:
     seed: int = 0
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
-        values = self._search(data, folds) if self.method.grid else {}
+        values = self._search(data, folds, importance) if self.method.grid else {}
         final = self._fit(*self._encoded(data), values, self.confidence)
         found = final.classifier
         attributes = {name: getattr(found, name) for name in _REPORTED if hasattr(found, name)}
-        attributes |= {"classifier_": found, "best_params_": values}
+        chosen = values | getattr(found, "best_params_", {})  # it may search by itself too
+        attributes |= {"classifier_": found, "best_params_": chosen}
         if is_own(found) and "cv_results_" in attributes:
             # The folds validate the cost factor that was chosen, and search no other.
             values = values | {"cost_factors": [found.cost_factor_], "step": None}
@@ -82,13 +83,13 @@ class AnyClassifier:
             final.scorer, fold_scorers(), attributes, bool(self.method.grid), final.own_cut
         )
 
-    def _search(self, data: Dataset, folds: list[Split]) -> Values:
-        candidates, tried = list(ParameterGrid(self.method.grid)), []
+    def _search(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Values:
+        candidates, tried = self.method.candidates(self.seed), []
         for done, (train, test) in enumerate(folds):
             progress.report(done / len(folds))
             tried.append(self._try(candidates, data.take(train), data.features[test]))
         scores, cuts = (np.hstack(parts) for parts in zip(*tried, strict=True))
-        return candidates[self.judge(data, folds, scores, cuts)]
+        return candidates[self.judge(data, importance, folds, scores, cuts)]
 
     def _try(
         self, candidates: list[Values], train: Dataset, tested: np.ndarray
@@ -97,7 +98,7 @@ class AnyClassifier:
         (encoding,), encoded = self._encoded(train)
         X, paths = encoding(tested), defaultdict(list)
         for index, values in enumerate(candidates):
-            paths[repr({k: v for k, v in values.items() if k != "C"})].append(index)
+            paths[repr({k: k == "C" or v for k, v in values.items()})].append(index)
         scores = np.empty((len(candidates), len(X)))
         cuts = np.empty(scores.shape, bool)
         for path in paths.values():
@@ -113,7 +114,7 @@ class AnyClassifier:
     def _along_C(self, path: list[Values], data: Dataset, X: np.ndarray) -> np.ndarray | None:
         """The scores of candidates that differ only in C, if their fits can share a kernel."""
         *steps, svm = build_steps(self.method, self.seed, path[0])
-        if len(path) == 1 or not hasattr(svm, "margins_along"):
+        if len(path) == 1 or "C" not in path[0] or not hasattr(svm, "margins_along"):
             return None
         transforms, data, arguments = _prepare(steps, svm, data)
         Cs = [values["C"] for values in path]

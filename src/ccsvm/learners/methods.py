@@ -14,6 +14,11 @@ from ccsvm.paths import read_project_yaml
 
 _CLASSIFIER = "model"
 MAX_ROWS = {"square": 200_000, "linear": 5_000_000}
+_RANGES = {
+    "uniform": lambda stats, low, high: stats.uniform(low, high - low),
+    "loguniform": lambda stats, low, high: stats.loguniform(low, high),
+    "integers": lambda stats, low, high: stats.randint(low, high + 1),
+}
 # The starts of import paths that stored configs may have copied from an earlier release's.
 _MOVED = {
     "ccsvm.experiment.sampling.": "ccsvm.",
@@ -33,12 +38,14 @@ class Method:
     estimator: str
     params: dict[str, Any] = field(default_factory=dict)
     steps: list[dict[str, Any]] = field(default_factory=list)
-    grid: dict[str, list[Any]] = field(default_factory=dict)
+    grid: dict[str, list[Any] | dict[str, list[float]]] = field(default_factory=dict)
+    trials: int | None = None
     grid_folds: int = 3
     objective: str | None = None
     scaling: str | None = None
     shared_svm: bool = False
     confidence: bool = False
+    seed: int = 0
     effort: float = 1
     growth: str = "square"
     monotone: bool = False
@@ -46,8 +53,27 @@ class Method:
     @property
     def reads_confidence(self) -> bool:
         """Whether the shared confidences describe the rows and the kernel that it is fitted on."""
-        own_kernel = not self.shared_svm or {"gamma", "kernel"} & self.params.keys()
+        own_kernel = not self.shared_svm or {"gamma", "kernel", "decay"} & self.params.keys()
         return self.confidence and not (own_kernel or self.steps or self.grid or self.scaling)
+
+    def candidates(self, seed: int) -> list[dict[str, Any]]:
+        """The whole grid, or else `params` as they stand and then random draws from it."""
+        from scipy import stats
+        from sklearn.model_selection import ParameterGrid, ParameterSampler
+
+        ranges = {name: _RANGES[kind](stats, *ends) for name, kind, ends in self._ranges()}
+        if self.trials:
+            return [{}, *ParameterSampler(self.grid | ranges, self.trials - 1, random_state=seed)]
+        if ranges:
+            raise InputError(f"a range, as for {next(iter(ranges))}, needs a number of `trials`")
+        return list(ParameterGrid(self.grid))
+
+    def _ranges(self) -> Iterator[tuple[str, str, list[float]]]:
+        for name, values in self.grid.items():
+            for kind, ends in values.items() if isinstance(values, dict) else ():
+                if not (0 if kind == "loguniform" else -inf) < ends[0] < ends[1]:
+                    raise InputError(f"{ends} is no {kind} range for {name}")
+                yield name, kind, ends
 
     def check_rows(self, rows: int, title: str) -> None:
         if rows > MAX_ROWS[self.growth]:

@@ -1,12 +1,11 @@
 """The six claims of Zhao et al. (2015), and the tests that judge each.
 
-The suite decides a claim. Until it has been run, the experiments on the bundled data do.
+The experiments on all sources decide a claim. Until they have been run, the bundled data does.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from ccsvm.paper import effects
@@ -26,10 +25,11 @@ from ccsvm.paper.verdicts import (
 from ccsvm.report.contents import METRICS
 from ccsvm.report.results import Results
 
-RIVALS = ["svm", "smote", "ramoboost", "cs_svm", "bcs_svm", "fsvm"]
-_SEVEN = [CCS, *RIVALS]
+PAPERS_METHODS = [CCS, "smote", "ramoboost", "cs_svm", "bcs_svm", "fsvm"]
 _MANY_FEATURES = 50
-_SUITE_PARTS = ("suite", "suite_noise")
+_WIDE_PARTS = ("claims", "suite_noise")
+_SEARCHING = (CCS, "uniform_search")
+_DECAYING = (*_SEARCHING, "confidence_only", "fsvm")
 _NOISES = {"labels": "wrong labels", "outliers": "outliers"}
 
 
@@ -39,9 +39,19 @@ class Condition(NamedTuple):
     part: str
     role: Role
     remark: str = ""
+    decay: str = "lin"
+    has_subset: bool = False
 
     def methods(self, *names: str) -> list[str]:
-        return [f"{name}_tuned" if self.role == Role.TUNED else name for name in names]
+        return list(map(self._variant, names))
+
+    def _variant(self, name: str) -> str:
+        words = [name]
+        if name in _DECAYING and self.decay != "lin":
+            words.append(self.decay)
+        if name in _SEARCHING and self.has_subset:
+            words.append("subset")
+        return "_".join([*words, "tuned"] if self.role == Role.TUNED else words)
 
     def test(
         self, what: str, measure: Callable[[Results], Measured], scale: Scale, decides: bool = True
@@ -50,22 +60,29 @@ class Condition(NamedTuple):
         return Test(what + self.remark, self.part, measure, scale, role)
 
 
-def _in_each_condition(
-    tests: Callable[[Condition], Iterator[Test]], suite: str, bundled: str | None
-) -> list[Test]:
-    """The tests on the suite at the paper's constants, then tuned, then on the bundled data."""
-    conditions = [Condition(suite, Role.CONSTANTS), Condition(suite, Role.TUNED, ", tuned")]
-    if bundled:
-        conditions.append(Condition(bundled, Role.CONSTANTS, ", on bundled data"))
-    return [test for condition in conditions for test in tests(condition)]
+class Claim(NamedTuple):
+    """`tests` run on the part `wide`, and on any `bundled`. `details` decide nothing."""
+
+    statement: str
+    tests: Callable[[Condition], Iterator[Test]]
+    wide: str
+    bundled: str | None
+    details: Callable[[], Iterable[Test]] = tuple
+
+    def all_tests(self) -> list[Test]:
+        conditions = [Condition(self.wide, Role.CONSTANTS)]
+        conditions.append(Condition(self.wide, Role.TUNED, ", tuned"))
+        if self.bundled:
+            conditions.append(Condition(self.bundled, Role.CONSTANTS, ", on bundled data"))
+        return [*(test for each in conditions for test in self.tests(each)), *self.details()]
 
 
 def _best(metric: str, condition: Condition) -> Iterator[Test]:
-    methods, label = condition.methods(*_SEVEN), METRICS[metric].label
+    methods, label = condition.methods(*PAPERS_METHODS), METRICS[metric].label
     share = partial(effects.share_of_wins, methods, metric)
     yield condition.test(f"Sources where its {label} is best", share, SHARE)
     lead = partial(effects.lead, methods, metric)
-    yield condition.test(f"Mean {label} over the strongest rival", lead, POINTS, decides=False)
+    yield condition.test(f"{label} over the strongest rival", lead, POINTS, decides=False)
 
 
 def _search(condition: Condition) -> Iterator[Test]:
@@ -105,69 +122,81 @@ def _noise_details() -> Iterator[Test]:
 
 def _stability(condition: Condition) -> Iterator[Test]:
     for rival, label in {"smote": "SMOTE", "ramoboost": "RAMOBoost"}.items():
-        description = f"Smaller standard deviation of G-mean over folds than {label}"
-        spread = partial(effects.less_spread, condition.methods(CCS, rival))
-        yield condition.test(description, spread, SPREAD)
+        pair, less = condition.methods(CCS, rival), f"less spread of G-mean than {label}"
+        seeds, folds = (partial(f, pair) for f in (effects.less_randomness, effects.less_spread))
+        yield condition.test(f"Over seeds, {less}", seeds, SPREAD)
+        yield condition.test(f"Over folds, {less}", folds, SPREAD, decides=False)
 
 
 def _high_dimensions(condition: Condition) -> Iterator[Test]:
     lead = partial(
-        effects.lead, condition.methods(*_SEVEN), "gmean", fewest_features=_MANY_FEATURES
+        effects.lead, condition.methods(*PAPERS_METHODS), "gmean", fewest_features=_MANY_FEATURES
     )
     description = f"G-mean over the strongest rival, with {_MANY_FEATURES} features or more"
     yield condition.test(description, lead, POINTS)
 
 
-_WITH_MARGINS = ["bcs_svm_margin" if name == "bcs_svm" else name for name in _SEVEN]
-
-CLAIMS = {
-    "CCS-SVM has the best G-mean on most data sets.": _in_each_condition(
-        partial(_best, "gmean"), "suite", "main"
-    ),
-    "CCS-SVM has the best AUC on most data sets.": [
-        *_in_each_condition(partial(_best, "auc"), "suite", "main"),
-        Test(
-            "Sources where it is best when BCS-SVM sums margins",
-            "suite",
-            partial(effects.share_of_wins, _WITH_MARGINS, "auc"),
-            SHARE,
-        ),
-    ],
-    "Searching the cost factor beats fixing it at the class ratio.": [
-        *_in_each_condition(_search, "suite", "ablation"),
-        *_search_details(),
-    ],
-    "Confidence weights reduce the effect of noise and outliers.": [
-        *_in_each_condition(_noise, "suite_noise", "noise"),
-        *_noise_details(),
-    ],
-    "CCS-SVM is more stable than the oversamplers.": _in_each_condition(
-        _stability, "suite", "main"
-    ),
-    "CCS-SVM also does better on high-dimensional data sets.": _in_each_condition(
-        _high_dimensions, "suite", None
-    ),
-}
+def _with_margins() -> Iterator[Test]:
+    methods = ["bcs_svm_margin" if name == "bcs_svm" else name for name in PAPERS_METHODS]
+    share = partial(effects.share_of_wins, methods, "auc")
+    yield Test("Sources where it is best when BCS-SVM sums margins", "claims", share, SHARE)
 
 
-def judge_claims(results: Results, siblings: Iterable[str] = ()) -> list[Judgement]:
+CLAIMS = [
+    Claim(
+        "CCS-SVM has the best G-mean on most data sets.", partial(_best, "gmean"), "claims", "main"
+    ),
+    Claim(
+        "CCS-SVM has the best AUC on most data sets.",
+        partial(_best, "auc"),
+        "claims",
+        "main",
+        _with_margins,
+    ),
+    Claim(
+        "Searching the cost factor beats fixing it at the class ratio.",
+        _search,
+        "claims",
+        "ablation",
+        _search_details,
+    ),
+    Claim(
+        "Confidence weights reduce the effect of noise and outliers.",
+        _noise,
+        "suite_noise",
+        "noise",
+        _noise_details,
+    ),
+    Claim("CCS-SVM is more stable than the oversamplers.", _stability, "claims", None),
+    Claim(
+        "CCS-SVM also does better on high-dimensional data sets.", _high_dimensions, "claims", None
+    ),
+]
+
+
+def judge_claims(results: Results, others: Iterable[Results] = ()) -> list[Judgement]:
     """All six for the main study; for another experiment, those that it can decide by itself."""
-    names = results.config["paper"]
+    names = experiments_of(results)
     parts = {part for part, name in names.items() if name == results.name}
     if results.own_sets or CCS not in results.methods:
         return []
-    others = map(Results, {Path(file).parent for file in siblings})
     finished = {other.name: other for other in [*others, results]}
     judgements = []
-    for number, (statement, tests) in enumerate(CLAIMS.items(), start=1):
-        tests = [test for test in tests if "main" in parts or test.part in parts]
+    for number, claim in enumerate(CLAIMS, start=1):
+        tests = [test for test in claim.all_tests() if "main" in parts or test.part in parts]
         if any(test.role for test in tests):
-            evidence = [_weigh(test, names.get(test.part, test.part), finished) for test in tests]
-            judgements.append(Judgement(number, statement, _widest_deciding(evidence)))
+            evidence = [weigh(test, names, finished) for test in tests]
+            judgements.append(Judgement(number, claim.statement, _widest_deciding(evidence)))
     return judgements
 
 
-def _weigh(test: Test, experiment: str, finished: Mapping[str, Results]) -> Evidence:
+def experiments_of(results: Results) -> dict[str, str]:
+    """The experiment behind each part of the evidence. In format 2, `claims` was the suite."""
+    return {"claims": results.config["paper"].get("suite", "claims"), **results.config["paper"]}
+
+
+def weigh(test: Test, names: Mapping[str, str], finished: Mapping[str, Results]) -> Evidence:
+    experiment = names.get(test.part, test.part)
     try:
         measured = test.measure(finished[experiment]) if experiment in finished else None
     except NotRunError:
@@ -176,11 +205,11 @@ def _weigh(test: Test, experiment: str, finished: Mapping[str, Results]) -> Evid
 
 
 def _widest_deciding(evidence: list[Evidence]) -> list[Evidence]:
-    """Only the suite's tests decide if they have been run, or else only those of bundled data."""
+    """The tests on all sources decide if they have been run, or else those on bundled data."""
     deciding = [item for item in evidence if item.test.role == Role.CONSTANTS]
-    suite = [item for item in deciding if item.test.part in _SUITE_PARTS]
-    bundled = [item for item in deciding if item.test.part not in _SUITE_PARTS]
-    aside = bundled if suite and all(item.measured for item in suite) else bundled and suite
+    wide = [item for item in deciding if item.test.part in _WIDE_PARTS]
+    bundled = [item for item in deciding if item.test.part not in _WIDE_PARTS]
+    aside = bundled if wide and all(item.measured for item in wide) else bundled and wide
     return [
         replace(item, test=replace(item.test, role=Role.NONE)) if item in aside else item
         for item in evidence

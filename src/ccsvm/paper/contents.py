@@ -17,6 +17,14 @@ CAPTIONS = {
     "shaded area is the expected cost.",
 }
 
+# What docs/findings.md shows, by the name of its file.
+FINDINGS_TABLES = (
+    *("readings", "wins", "claims", "paper_gmean", "paper_auc", "published"),
+    *("leaderboard", "leaderboard_untouched", "savings_leaderboard"),
+)
+FINDINGS_FIGURES = ("readings", "quality_time", "ranks_by_data", "families")
+
+_NO_EVIDENCE = ("published", "screening", "costs")
 _EVIDENCE_FILES = ("manifest.json", "metrics.csv", "datasets.parquet", "predictions.parquet")
 
 
@@ -33,7 +41,8 @@ def sibling_results(
     """
     if experiment != parts.get("main"):
         return []
-    others = {name for part, name in parts.items() if part != "published"} - {experiment}
+    unused = (*_NO_EVIDENCE, "suite") if "claims" in parts else _NO_EVIDENCE
+    others = {name for part, name in parts.items() if part not in unused} - {experiment}
     return [
         f"results/{name}/{file}"
         for name in sorted(others)

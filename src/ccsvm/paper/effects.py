@@ -13,22 +13,29 @@ from ccsvm.metrics import gmean_at_zero
 from ccsvm.paper.verdicts import Measured, NotRunError
 from ccsvm.report.comparisons import change_under_noise, within_set
 from ccsvm.report.results import KEY, Results
-from ccsvm.stats import detectable_difference, detectable_share, share_estimate, t_test
+from ccsvm.stats import detectable_difference, detectable_share, share_estimate, signed_rank_test
+
+_TIE = 1e-6  # shipped results have single precision
 
 
 def share_of_wins(methods: Sequence[str], metric: str, results: Results) -> Measured:
-    means = results.by_source(_means(results, metric, methods))
-    leads = (means[methods[0]] - means[list(methods[1:])].max(axis=1)).round(12)
-    wins, ties = int((leads > 0).sum()), int((leads == 0).sum())
-    remark = f"{wins} of {len(leads)} sources" + (f", and {ties} tied" if ties else "")
-    return Measured(share_estimate(wins, len(leads)), detectable_share(len(leads)), remark)
+    best = best_methods(methods, metric, results)
+    wins = int(best[methods[0]].sum())
+    remark = f"{wins} of {counted(len(best), 'source')}"
+    return Measured(share_estimate(wins, len(best)), detectable_share(len(best)), remark)
+
+
+def best_methods(methods: Sequence[str], metric: str, results: Results) -> pd.DataFrame:
+    """For each source, which methods have the best mean. Equals all have it."""
+    means = results.by_source(_telling(_means(results, metric, methods)))
+    return means.rsub(means.max(axis=1), axis=0) < _TIE
 
 
 def lead(
     methods: Sequence[str], metric: str, results: Results, fewest_features: int = 0
 ) -> Measured:
     """Over the rival with the best mean."""
-    means = _means(results, metric, methods)
+    means = _telling(_means(results, metric, methods))
     means = means[results.datasets["features"][means.index] >= fewest_features]
     if means.empty:
         raise NotRunError
@@ -53,14 +60,31 @@ def loss_avoided(pair: Sequence[str], noise: str, results: Results) -> Measured:
 
 
 def lead_under_noise(pair: Sequence[str], results: Results) -> Measured:
-    gmean = _means(results, "gmean", pair).drop(results.clean_sets)
+    gmean = _telling(_means(results, "gmean", pair).drop(results.clean_sets))
     return _across_sources(results, gmean[pair[0]] - gmean[pair[1]])
 
 
 def less_spread(pair: Sequence[str], results: Results) -> Measured:
+    """Over folds, so that most of it comes from the rows."""
     by_set = _folds(results, "gmean", pair).groupby(level=0)
     spreads = by_set.std().loc[_working(by_set.mean())]
     return _across_sources(results, spreads[pair[1]] - spreads[pair[0]])
+
+
+def less_randomness(pair: Sequence[str], results: Results) -> Measured:
+    """The standard deviation over seeds on the same rows, from two fits in each fold."""
+    first = _folds(results, "gmean", pair)
+    second = _folds(results, "gmean", [f"{method}_reseeded" for method in pair])
+    spreads = ((first - second.to_numpy()) ** 2 / 2).groupby(level=0).mean() ** 0.5
+    spreads = spreads.loc[_working(first.groupby(level=0).mean())]
+    return _across_sources(results, spreads[pair[1]] - spreads[pair[0]])
+
+
+def _telling(means: pd.DataFrame) -> pd.DataFrame:
+    """A data set on which every method scores 0 says nothing of their order."""
+    if not (means > 0).any(axis=None):
+        raise NotRunError
+    return means[(means > 0).any(axis=1)]
 
 
 def _working(gmeans: pd.DataFrame) -> pd.Index:
@@ -72,7 +96,7 @@ def _across_sources(results: Results, per_set: pd.Series, opening: str = "") -> 
     if per_set.empty:
         raise NotRunError
     differences = results.by_source(per_set)
-    estimate, count = t_test(differences), len(differences)
+    estimate, count = signed_rank_test(differences), len(differences)
     remark = opening + counted(count, "source")
     return Measured(estimate, detectable_difference(estimate, count), remark)
 

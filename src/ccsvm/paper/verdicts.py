@@ -16,6 +16,7 @@ from ccsvm.stats import POWER, Estimate
 class Verdict(StrEnum):
     SUPPORTED = "supported"
     NOT_SUPPORTED = "not supported"
+    NEGLIGIBLE = "too small to matter"
     INCONCLUSIVE = "inconclusive"
     NOT_RUN = "not run"
 
@@ -30,16 +31,17 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Scale:
-    """An effect is shown when its interval is above `null`, and ruled out when below `useful`."""
+    """An interval below `useful` rules an effect out; or else one above `null` shows it."""
 
     form: str
     null: float
     useful: float
 
     def judge(self, estimate: Estimate) -> Verdict:
-        if estimate.lower > self.null:
-            return Verdict.SUPPORTED
-        return Verdict.NOT_SUPPORTED if estimate.upper < self.useful else Verdict.INCONCLUSIVE
+        if estimate.upper < self.useful:
+            is_near = estimate.lower > 2 * self.null - self.useful
+            return Verdict.NEGLIGIBLE if is_near else Verdict.NOT_SUPPORTED
+        return Verdict.SUPPORTED if estimate.lower > self.null else Verdict.INCONCLUSIVE
 
     def show(self, number: float) -> str:
         return self.form.format(100 * number) if np.isfinite(number) else "none"
@@ -50,12 +52,13 @@ POINTS = Scale("{:+.1f}", null=0.0, useful=0.01)
 SPREAD = Scale("{:+.1f}", null=0.0, useful=0.005)
 
 RULES = (
-    "A test supports a claim when its 95% interval lies above zero, or above half for a share of "
-    f"data sources. It is against the claim when the interval rules out half the sources, a gain "
-    f"of {POINTS.useful * 100:g} point, or {SPREAD.useful * 100:g} points less spread. Otherwise "
-    "it is inconclusive. A claim is supported when all its deciding tests support it, and not "
-    "supported when one is against it. Tasks from one source count once. The detectable effect is "
-    f"the smallest true one that the test would find with a power of {POWER:.0%}."
+    "An effect is the typical one over data sources (Hodges and Lehmann's), with Wilcoxon's 95% "
+    "interval. A test is against a claim when its interval rules out half the sources, a gain of "
+    f"{POINTS.useful * 100:g} point, or {SPREAD.useful * 100:g} points less spread; the effect is "
+    "too small to matter if a loss of that size is ruled out too. Or else it supports the claim "
+    "when the interval lies above zero, or above half for a share. A claim needs all its deciding "
+    "tests. Tasks from one source count once. The detectable effect is about the smallest true one "
+    f"that the test would find with a power of {POWER:.0%}."
 )
 _MARKS = {Role.CONSTANTS: " *", Role.TUNED: " **", Role.NONE: ""}
 
@@ -105,9 +108,7 @@ class Judgement:
     evidence: list[Evidence]
 
     def verdict(self, role: Role = Role.CONSTANTS) -> Verdict:
-        deciding = {item.verdict for item in self.evidence if item.test.role == role}
-        order = (Verdict.NOT_SUPPORTED, Verdict.NOT_RUN, Verdict.INCONCLUSIVE, Verdict.SUPPORTED)
-        return next((verdict for verdict in order if verdict in deciding), Verdict.NOT_RUN)
+        return joint_verdict(item for item in self.evidence if item.test.role == role)
 
     @property
     def verdicts(self) -> str:
@@ -121,6 +122,16 @@ class Judgement:
         deciding = (item for item in self.evidence if item.test.role == Role.CONSTANTS)
         line = f"Claim {self.number}, {self.verdicts}: {self.statement}"
         return "\n    ".join([line, *_commands(deciding)])
+
+
+def joint_verdict(evidence: Iterable[Evidence]) -> Verdict:
+    """Of tests that must all support a claim."""
+    found = {item.verdict for item in evidence}
+    order = (
+        *(Verdict.NOT_SUPPORTED, Verdict.NEGLIGIBLE, Verdict.NOT_RUN),
+        *(Verdict.INCONCLUSIVE, Verdict.SUPPORTED),
+    )
+    return next((verdict for verdict in order if verdict in found), Verdict.NOT_RUN)
 
 
 def _commands(evidence: Iterable[Evidence]) -> list[str]:

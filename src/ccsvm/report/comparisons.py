@@ -10,7 +10,7 @@ from ccsvm.stats import Estimate, RankComparison, compare_ranks, corrected_t_tes
 
 
 def ranks(results: Results, metric: str) -> RankComparison:
-    per_source = results.by_source(results.means(metric).dropna())
+    per_source = results.by_source(results.having(metric).means(metric).dropna())
     return compare_ranks(per_source * results.measured[metric].sign)
 
 
@@ -40,8 +40,15 @@ def against_rivals(results: Results, metric: str, datasets: Iterable[str]) -> pd
 
 
 def typical_seconds(results: Results) -> pd.Series:
-    """Each method's geometric mean, over data sources, of the seconds per fold."""
-    return np.exp(results.by_source(np.log(results.means("seconds"))).mean())
+    """Each method's geometric mean, over data sources, of the CPU seconds per fold."""
+    return np.exp(results.by_source(np.log(results.means("seconds").clip(lower=1e-4))).mean())
+
+
+def noise_between_seeds(results: Results, metric: str) -> float:
+    """The standard deviation of a method's mean over sources, from one repeat to another."""
+    per_set = results.folds(metric).groupby(level=["repeat", "dataset"]).mean()
+    means = [results.by_source(per_set.loc[repeat]).mean() for repeat in per_set.index.unique(0)]
+    return float(np.sqrt(pd.DataFrame(means).var().mean()))
 
 
 def change_under_noise(results: Results, noise: str) -> pd.DataFrame:

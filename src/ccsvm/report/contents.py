@@ -45,14 +45,12 @@ CURVES_FILE = "curves.parquet"
 FEW = 10
 
 _BANDS = "Shading is a pointwise 95% bootstrap band; dotted lines are flagging none and all."
-_RANKS = (
-    "1 is best. Friedman's and Nemenyi's tests at 5% cannot separate methods that are joined by a "
-    "bar, or whose bars overlap."
+RANKS_CAPTION = (
+    "Mean ranks by {}. 1 is best. Friedman's and Nemenyi's tests at 5% cannot separate methods "
+    "that are joined by a bar, or whose bars overlap."
 )
 CAPTIONS = {
-    "critical_difference_gmean": f"Mean ranks by G-mean. {_RANKS}",
-    "critical_difference_auc": f"Mean ranks by AUC. {_RANKS}",
-    "quality_time": "Mean G-mean and AUC against the geometric mean of the seconds per fold.",
+    "quality_time": "Mean G-mean and AUC against the geometric mean of the CPU seconds per fold.",
     "trained_cost_curve": "Normalised expected cost on test rows at thresholds chosen on training "
     f"data, averaged over folds. Lower is better. {_BANDS}",
     "hindsight_cost_curve": "Cost curves averaged over folds. Each threshold is chosen on the "

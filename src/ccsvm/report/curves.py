@@ -12,6 +12,7 @@ import pandas as pd
 from ccsvm.files import atomic_path
 from ccsvm.metrics import brier_curve, error_rates, segment_values
 from ccsvm.metrics._weights import in_proportion
+from ccsvm.paths import shipped_results
 from ccsvm.report.contents import CURVES_FILE
 from ccsvm.report.results import HeldOut, Results, pooled, read_parquet
 from ccsvm.stats import Band, Fold, cheapest_ranges, compare_costs
@@ -24,7 +25,8 @@ Curve = tuple[str, str, Band]
 
 def write_curves(folder: str | Path, threads: int = 1) -> None:
     """Add `curves.parquet` to a folder of results."""
-    results = Results(folder)
+    everything = Results(folder)
+    results = everything.trained
     results.held_out(results.clean_sets[0], results.reference)  # read once, before threads start
     fits = results.fits[["train_probability_cost", "train_thresholds"]]
     rules = {key: frame.to_numpy() for key, frame in fits.groupby(level=[0, 1])}
@@ -38,6 +40,10 @@ def write_curves(folder: str | Path, threads: int = 1) -> None:
 
     with ThreadPoolExecutor(threads) as pool:
         curves = pd.concat(pool.map(frame, results.clean_sets))
+    if everything.stored_methods:
+        stored = read_parquet(shipped_results(results.config["against"]) / CURVES_FILE)
+        wanted = stored["method"].isin(everything.stored_methods)
+        curves = pd.concat([curves, stored[wanted & stored["dataset"].isin(results.clean_sets)]])
     with atomic_path(results.folder / CURVES_FILE) as path:
         curves.to_parquet(path, index=False, write_page_checksum=True)
 

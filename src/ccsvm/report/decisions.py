@@ -152,4 +152,4 @@ class Decision:
 def decisions(results: Results) -> list[Decision]:
     """For each of the user's files, and each other data set that has costs."""
     wanted = {*results.own_sets, *results.costed_sets}
-    return [Decision(results, name) for name in results.clean_sets if name in wanted]
+    return [Decision(results.trained, name) for name in results.clean_sets if name in wanted]

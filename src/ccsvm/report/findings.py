@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.report.comparisons import ranks
-from ccsvm.report.contents import HEADLINE_METRICS, METRICS
 from ccsvm.report.results import Results
 from ccsvm.report.wording import listed, p_text
 
@@ -22,17 +21,18 @@ _TROUBLES = {
 def rankings(results: Results) -> list[str]:
     """Which method ranks first across data sets, and whether that is more than chance."""
     sentences = []
-    for metric in HEADLINE_METRICS if len(results.datasets) > 1 else ():
+    for metric in results.tested_metrics if len(results.datasets) > 1 else ():
         comparison = ranks(results, metric)
         if comparison.test is None:
             continue
         mean_ranks, p_value = comparison.mean_ranks, p_text(comparison.p_value)
         leaders = mean_ranks.index[np.isclose(mean_ranks, mean_ranks.min())]
         near = {m for clique in comparison.cliques() if leaders[0] in clique for m in clique}
-        beaten = [results.labels[m] for m in results.methods if m not in {*near, *leaders}]
+        beaten = [results.labels[m] for m in mean_ranks.index if m not in {*near, *leaders}]
         sentences.append(
-            f"By {METRICS[metric].label}, the best mean rank over {len(comparison.scores)} "
-            f"{results.sources_noun} goes to {listed(results.labels[m] for m in leaders)}: "
+            f"By {results.measured[metric].label}, the best mean rank over "
+            f"{len(comparison.scores)} {results.sources_noun} goes to "
+            f"{listed(results.labels[m] for m in leaders)}: "
             f"{mean_ranks.min():.2f} among {len(mean_ranks)} methods ({comparison.test} test, "
             f"p {p_value if p_value.startswith('<') else '= ' + p_value}). "
             f"Significantly behind: {', '.join(beaten) or 'none'}."
@@ -86,4 +86,12 @@ def data_notes(results: Results, datasets: Sequence[str]) -> list[str]:
 def experiment_notes(results: Results) -> list[str]:
     """On every data set but the user's files, whose notes stand beside their decisions."""
     others = [name for name in results.titles if name not in results.own_sets]
-    return cautions(results, others, results.methods) + data_notes(results, others)
+    notes = cautions(results, others, results.trained.methods) + data_notes(results, others)
+    if results.stored_methods:
+        version = results.manifest["stored"]["versions"]["ccsvm"]
+        notes.append(
+            f"The stored methods were trained by ccsvm {version} on the same rows and folds, but "
+            "timed on another machine. Their scores are not kept, so they have no ROC curves, no "
+            "bands, and none of your own metrics."
+        )
+    return notes

@@ -12,7 +12,7 @@ from ccsvm.decision.segments import segment_verdicts
 from ccsvm.files import atomic_path
 from ccsvm.report import findings
 from ccsvm.report.advice import Advice
-from ccsvm.report.contents import CAPTIONS, DECISION_CAPTIONS, FEW, PAGE_SEPARATOR
+from ccsvm.report.contents import CAPTIONS, DECISION_CAPTIONS, FEW, PAGE_SEPARATOR, RANKS_CAPTION
 from ccsvm.report.decisions import Decision, decisions
 from ccsvm.report.results import Results
 from ccsvm.report.tables import decision_tables, experiment_tables
@@ -33,7 +33,11 @@ def write_page(
     compares_sets = len(results.datasets) > 1 or not own
     # A file's own section tests its methods against each other, and one question gets one test.
     tables = experiment_tables(results, tests_within_sets=not own)
-    captions = {**CAPTIONS, **further_captions}
+    ranked = {m: results.measured[m].label for m in results.tested_metrics}
+    captions = {
+        f"critical_difference_{m}": RANKS_CAPTION.format(name) for m, name in ranked.items()
+    }
+    captions |= {**CAPTIONS, **further_captions}
     if own:
         del captions["cost_difference"]
     for name in results.measured if "all_metrics" in tables else ():
@@ -62,7 +66,7 @@ def write_page(
         tables=tables,
         figures=_figures(results.folder / "figures/overview", captions) if compares_sets else {},
         protocols=_protocols(results),
-        methods={name: _recipe(spec) for name, spec in results.manifest["methods"].items()},
+        methods={name: _recipe(spec) for name, spec in results.specs.items()},
         credits=_credits(results),
     )
     with atomic_path(results.folder / "report.html") as path:
@@ -104,7 +108,7 @@ def _protocols(results: Results) -> dict[str, dict[str, Any]]:
 def _recipe(spec: dict[str, Any]) -> tuple[str, str]:
     """A method's steps, and the settings that its definition gives."""
     steps = [step["estimator"] for step in [*(spec.get("steps") or []), spec]]
-    settings = {key: spec[key] for key in ("params", "grid", "scaling") if spec.get(key)}
+    settings = {key: spec[key] for key in ("params", "grid", "trials", "scaling") if spec.get(key)}
     return ", then ".join(steps), json.dumps(settings, ensure_ascii=False) if settings else ""
 
 

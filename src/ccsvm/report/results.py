@@ -17,7 +17,7 @@ from ccsvm.data.text import tidy
 from ccsvm.errors import InputError
 from ccsvm.importing import names_a_loss
 from ccsvm.report import format1
-from ccsvm.report.contents import COST_METRICS, METRICS, Metric
+from ccsvm.report.contents import COST_METRICS, HEADLINE_METRICS, METRICS, Metric
 
 FORMAT = 3
 # Formats 1 and 2 had no segments and no cost matrices.
@@ -182,7 +182,30 @@ class Results:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return {name: tidy(spec["label"]) for name, spec in self.manifest["methods"].items()}
+        labels = {name: tidy(spec["label"]) for name, spec in self.specs.items()}
+        return labels | {name: f"{labels[name]} (stored)" for name in self.stored_methods}
+
+    @property
+    def stored_methods(self) -> dict[str, dict[str, Any]]:
+        """Those that `against` took from a shipped experiment. They have metrics, but no scores."""
+        return self.manifest.get("stored", {}).get("methods", {})
+
+    @property
+    def specs(self) -> dict[str, dict[str, Any]]:
+        return self.manifest["methods"] | self.stored_methods
+
+    @cached_property
+    def trained(self) -> "Results":
+        """These results without the stored methods."""
+        if not self.stored_methods:
+            return self
+        trained = Results(self.folder)
+        trained.manifest = self.manifest | {"stored": {}}
+        return trained
+
+    def having(self, metric: str) -> "Results":
+        """The results of the methods for which this metric could be computed."""
+        return self.trained if metric in self.config["metrics"] else self
 
     @property
     def methods(self) -> list[str]:
@@ -208,6 +231,11 @@ class Results:
         paths = self.config["metrics"]
         own = {n: Metric(n, not names_a_loss(path), in_percent=False) for n, path in paths.items()}
         return costs | METRICS | own
+
+    @property
+    def tested_metrics(self) -> list[str]:
+        """Those on which the methods are tested against each other, and ranked in a figure."""
+        return [*HEADLINE_METRICS, *self.config["metrics"]]
 
     @cached_property
     def clean_sets(self) -> list[str]:

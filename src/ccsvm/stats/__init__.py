@@ -2,7 +2,15 @@
 
 from ccsvm.stats._bands import Band, CostComparison, cheapest_ranges
 from ccsvm.stats._bootstrap import Fold, compare_costs
-from ccsvm.stats._estimates import ALPHA, Estimate, corrected_t_test, holm, share_estimate, t_test
+from ccsvm.stats._estimates import (
+    ALPHA,
+    Estimate,
+    corrected_t_test,
+    holm,
+    share_estimate,
+    signed_rank_test,
+    t_test,
+)
 from ccsvm.stats._outcome import Interval, Outcome, beats_chance, decision_outcome
 from ccsvm.stats._power import POWER, detectable_difference, detectable_share
 from ccsvm.stats._ranks import RankComparison, compare_ranks
@@ -27,5 +35,6 @@ __all__ = [
     "detectable_share",
     "holm",
     "share_estimate",
+    "signed_rank_test",
     "t_test",
 ]

@@ -13,7 +13,7 @@ def detectable_difference(estimate: Estimate, count: int) -> float:
     if count < 2:
         return np.inf
     critical, beyond = scipy.stats.t.ppf([1 - ALPHA / 2, POWER], count - 1)
-    return float((estimate.upper - estimate.value) * (1 + beyond / critical))
+    return float((estimate.upper - estimate.lower) / 2 * (1 + beyond / critical))
 
 
 def detectable_share(count: int) -> float:

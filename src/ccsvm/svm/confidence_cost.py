@@ -12,7 +12,7 @@ from ccsvm.classes import gmeans
 from ccsvm.data.copies import copy_groups
 from ccsvm.data.folds import Seed, Split, checked_groups, draw_folds, given_folds
 from ccsvm.svm.base import Problem, SingleSVM
-from ccsvm.svm.confidence import class_distances, class_means, linear_decay
+from ccsvm.svm.confidence import class_distances, class_means, decayed
 from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 
 _DEFAULT_CANDIDATES, _MAX_CANDIDATES = 20, 10_000
@@ -28,6 +28,7 @@ class ConfidenceCostSVC(SingleSVM):
     `cost_factors`; `cost_factors="ratio"` skips the search. `weighting` is "confidence", or for
     ablations "uniform" (each class's mean confidence) or "none". `C="auto"` scales each class's
     confidences to a mean of 1, since small confidences would otherwise give a constant model.
+    `decay` is that of `kernel_confidence`.
 
     Fitted: `cost_factor_`, `confidence_`, and `cv_results_` with "cost_factor" and "gmean".
     The other parameters are those of `WeightedSVC`.
@@ -38,6 +39,7 @@ class ConfidenceCostSVC(SingleSVM):
     cost_factors: ArrayLike | None = None
     step: float | None = None
     weighting: str = "confidence"
+    decay: str = "lin"
     random_state: Seed = 0
 
     def fit(
@@ -116,7 +118,7 @@ class ConfidenceCostSVC(SingleSVM):
         masks = np.array([np.bincount(part, minlength=gram.size) > 0 for part in parts])
         distances = class_distances(gram.kernel, gram.X, problem.signs, masks)
         pairs = zip(distances, parts, strict=True)
-        return [linear_decay(own[part], problem.signs[part]) for own, part in pairs]
+        return [decayed(own[part], problem.signs[part], self.decay) for own, part in pairs]
 
     def _weighted(self, C: float | str, confidence: np.ndarray, minority: np.ndarray) -> np.ndarray:
         if self.weighting == "none":

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from ccsvm.svm.base import Problem, SingleSVM
-from ccsvm.svm.confidence import class_distances, class_means, linear_decay
+from ccsvm.svm.confidence import DECAYS, class_distances, class_means, decayed
 from ccsvm.svm.solver.kernels import Kernel
 from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 
@@ -20,7 +20,7 @@ class FuzzySVC(SingleSVM):
 
     The membership f falls with a `distance`: "kernel" (to the class centre in kernel space),
     "cen" (to the class mean), "sph" (to the mean of all rows) or "hyp" (the absolute margin under
-    a plain SVM). `decay` is "lin", `1 - d / (max d + 1e-6)` within each class, or "exp",
+    a plain SVM). `decay` is one of `kernel_confidence`, such as "lin", or else "exp",
     `2 / (1 + exp(beta * d))`. `C="auto"` scales each class's memberships to the bounds of a
     class-weighted `SVC`, since small memberships would otherwise give a constant model.
     The memberships are `membership_`. The other parameters are those of `WeightedSVC`.
@@ -46,7 +46,7 @@ class FuzzySVC(SingleSVM):
         self, problem: Problem, Cs: Sequence[float | str], confidence: ArrayLike | None = None
     ) -> Iterator[np.ndarray]:
         one_of(self.distance, "distance", ("kernel", "cen", "sph", "hyp"))
-        one_of(self.decay, "decay", ("lin", "exp"))
+        one_of(self.decay, "decay", (*DECAYS, "exp"))
         if confidence is not None and (self.distance, self.decay) != ("kernel", "lin"):
             raise ValueError("confidence applies only to distance='kernel' with decay='lin'.")
         membership = None if confidence is None else self._given(problem, confidence, "confidence")
@@ -74,7 +74,7 @@ class FuzzySVC(SingleSVM):
         return class_distances(Kernel("linear", 1.0), gram.X, groups)[0]
 
     def _membership(self, distances: np.ndarray, minority: np.ndarray) -> np.ndarray:
-        if self.decay == "lin":
-            return linear_decay(distances, minority)
+        if self.decay != "exp":
+            return decayed(distances, minority, self.decay)
         # The floor keeps a class present when unscaled distances make every membership underflow.
         return np.maximum(2 * expit(-positive_number(self.beta, "beta") * distances), 1e-100)

@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from ccsvm.plotting import save_figure
-from ccsvm.report.contents import FIGURE_FORMATS, HEADLINE_METRICS, PAGE_SEPARATOR, SET_FIGURES
+from ccsvm.report.contents import FIGURE_FORMATS, PAGE_SEPARATOR, SET_FIGURES
 from ccsvm.report.decisions import Decision
 from ccsvm.report.figures import choices, curves, noise, rankings
 from ccsvm.report.figures.canvas import Canvas
@@ -22,7 +22,7 @@ def draw_set_figures(folder: str | Path) -> None:
     with canvas.style():
         for kind in SET_FIGURES:
             for dataset, figure in curves.set_figures(canvas, kind):
-                _save(figure, Path(folder, "figures", kind), dataset)
+                save_formats(figure, Path(folder, "figures", kind), dataset)
 
 
 def draw_decisions(folder: str | Path) -> None:
@@ -31,7 +31,7 @@ def draw_decisions(folder: str | Path) -> None:
     with canvas.style():
         for dataset in results.own_sets:
             for name, figure in choices.decision_figures(canvas, Decision(results, dataset)):
-                _save(figure, Path(folder, "figures", "decision", dataset), name)
+                save_formats(figure, Path(folder, "figures", "decision", dataset), name)
 
 
 def draw_overview(folder: str | Path, *further: Callable[[Canvas], Pages]) -> None:
@@ -41,7 +41,7 @@ def draw_overview(folder: str | Path, *further: Callable[[Canvas], Pages]) -> No
         for name, pages in chain.from_iterable(draw(canvas) for draw in (_overview, *further)):
             for number, figure in enumerate(pages, start=1):
                 page = name if number == 1 else f"{name}{PAGE_SEPARATOR}{number:02}"
-                _save(figure, Path(folder, "figures", "overview"), page)
+                save_formats(figure, Path(folder, "figures", "overview"), page)
 
 
 def _overview(canvas: Canvas) -> Pages:
@@ -49,12 +49,12 @@ def _overview(canvas: Canvas) -> Pages:
         yield kind, curves.curve_panels(canvas, kind)
     yield "cost_difference", curves.difference_panels(canvas)
     yield "cheapest", curves.cheapest_strips(canvas)
-    for metric in HEADLINE_METRICS if len(canvas.results.datasets) > 1 else ():
+    for metric in canvas.results.tested_metrics if len(canvas.results.datasets) > 1 else ():
         yield f"critical_difference_{metric}", rankings.critical_difference(canvas, metric)
     yield "quality_time", rankings.quality_against_time(canvas)
     yield "noise", noise.noise_curves(canvas)
 
 
-def _save(figure: Figure, folder: Path, name: str) -> None:
+def save_formats(figure: Figure, folder: Path, name: str) -> None:
     for suffix in FIGURE_FORMATS:
         save_figure(figure, folder / f"{name}.{suffix}")

@@ -62,7 +62,8 @@ def curve_panels(canvas: Canvas, kind: str) -> Iterator[Figure]:
 def set_figures(canvas: Canvas, kind: str) -> Iterator[tuple[str, Figure]]:
     """All methods on each data set in turn. Save the figure before it is redrawn for the next."""
     sides = _COST_SIDES if kind == "cost_curve" else {kind: ""}
-    labels, legend = AXIS_LABELS.get(kind, COST_AXES), canvas.legend(canvas.results.methods)
+    drawn = canvas.results if kind == "cost_curve" else canvas.results.trained
+    labels, legend = AXIS_LABELS.get(kind, COST_AXES), canvas.legend(drawn.methods)
     for dataset in canvas.results.clean_sets:
         title = canvas.results.titles[dataset]
         titles = [f"{shortened(title, 1.8)}: {side}" if side else title for side in sides.values()]
@@ -76,7 +77,7 @@ def set_figures(canvas: Canvas, kind: str) -> Iterator[tuple[str, Figure]]:
 
 
 def difference_panels(canvas: Canvas) -> Iterable[Figure]:
-    results = canvas.results
+    results = canvas.results.trained
     if not (rivals := [method for method in results.rivals if method in canvas.named]):
         return []
     rival = canvas.curves.areas("trained_cost_curve")[rivals].mean().idxmin()

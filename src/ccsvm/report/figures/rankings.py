@@ -23,7 +23,7 @@ def critical_difference(canvas: Canvas, metric: str) -> list[Figure]:
     comparison = ranks(canvas.results, metric)
     if comparison.test != "Friedman":
         return []
-    title = f"Mean rank by {METRICS[metric].label} over {len(comparison.scores)} "
+    title = f"Mean rank by {canvas.results.measured[metric].label} over {len(comparison.scores)} "
     title += canvas.results.sources_noun
     fits = len(comparison.mean_ranks) <= FEW and full_width() >= _NARROWEST_DIAGRAM * text_scale()
     return [(_diagram if fits else _rank_rows)(canvas, comparison, title)]
@@ -94,7 +94,10 @@ def quality_against_time(canvas: Canvas) -> list[Figure]:
         handle.set(marker=marker)
     titles = [METRICS[metric].label for metric in HEADLINE_METRICS]
     sheet = Sheet(
-        titles, ("Seconds per fold", f"Mean over {results.sources_noun} (%)"), legend, aspect=0.75
+        titles,
+        ("CPU seconds per fold", f"Mean over {results.sources_noun} (%)"),
+        legend,
+        aspect=0.75,
     )
     for ax, metric in zip(sheet.axes, HEADLINE_METRICS, strict=True):
         quality = 100 * results.by_source(results.means(metric)).mean()

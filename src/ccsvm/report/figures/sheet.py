@@ -73,7 +73,7 @@ def shortened(text: str, inches: float, size: FontSize = "axes.titlesize") -> st
 class Sheet:
     """Axes with the given titles, which share their axis labels.
 
-    With `row_names` there is one axes, whose rows 0, 1, ... from the top have those names.
+    With `row_names`, the rows 0, 1, ... from the top of each axes have those names.
     """
 
     def __init__(
@@ -118,8 +118,8 @@ class Sheet:
             self.figure.supylabel("", x=0.05 / width, y=middle_y / height),
         )
         self.cleared(titles, labels)
-        if row_names:
-            ax.set_yticks(range(len(row_names)), row_names)
+        for index, ax in enumerate(self.axes if row_names else ()):
+            ax.set_yticks(range(len(row_names)), [] if index % columns else row_names)
             ax.set_ylim(len(row_names) - 0.3, -0.7)
             ax.tick_params(axis="y", length=0)
             ax.spines["left"].set_visible(False)

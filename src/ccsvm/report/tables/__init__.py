@@ -1,9 +1,10 @@
 """Every table of an experiment, as CSV, Markdown and LaTeX."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from ccsvm.files import atomic_path
-from ccsvm.report.contents import HEADLINE_METRICS, MAIN_TABLES
+from ccsvm.report.contents import MAIN_TABLES
 from ccsvm.report.curves import Curves
 from ccsvm.report.decisions import Decision
 from ccsvm.report.results import Results
@@ -22,9 +23,10 @@ def experiment_tables(results: Results, tests_within_sets: bool = True) -> Table
     curves = Curves(results)
     tables = {
         "leaderboard": leaderboard.leaderboard_table(results),
+        "savings_leaderboard": leaderboard.savings_table(results),
         "all_metrics": performance.all_metrics_table(results),
         **{
-            metric: performance.metric_table(results, metric, tests_within_sets)
+            metric: performance.metric_table(results.having(metric), metric, tests_within_sets)
             for metric in results.measured
         },
         "seconds": study.seconds_table(results),
@@ -33,8 +35,9 @@ def experiment_tables(results: Results, tests_within_sets: bool = True) -> Table
         "cheapest_ranges": costs.cheapest_table(results, curves),
     }
     if tests_within_sets:
-        for metric in HEADLINE_METRICS:
-            tables[f"within_sets_{metric}"] = performance.within_sets_table(results, metric)
+        for metric in results.tested_metrics:
+            within = performance.within_sets_table(results.having(metric), metric)
+            tables[f"within_sets_{metric}"] = within
         tables["significant_ranges"] = costs.significant_ranges_table(results, curves)
     tables["troubled_fits"] = study.troubled_fits_table(results)
     return present({**tables, "datasets": study.datasets_table(results)})
@@ -60,9 +63,12 @@ def write_tables(results: Results, tables: Tables, decisions: Sequence[Decision]
     for name, table in tables.items():
         is_main = name in MAIN_TABLES or name in results.config["metrics"]
         folder = results.folder / ("tables" if is_main else "tables/analysis")
-        label = f"tab:{results.name}:{name}"
-        for suffix, text in {"csv": table.csv(), "md": table.md(), "tex": table.tex(label)}.items():
-            # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
-            encoding = "utf-8-sig" if suffix == "csv" and not text.isascii() else "utf-8"
-            with atomic_path(folder / f"{name}.{suffix}") as path:
-                path.write_bytes(text.encode(encoding))
+        write_table(table, folder / name, f"tab:{results.name}:{name}")
+
+
+def write_table(table: ReportTable, stem: Path, label: str) -> None:
+    for suffix, text in {"csv": table.csv(), "md": table.md(), "tex": table.tex(label)}.items():
+        # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
+        encoding = "utf-8-sig" if suffix == "csv" and not text.isascii() else "utf-8"
+        with atomic_path(f"{stem}.{suffix}") as path:
+            path.write_bytes(text.encode(encoding))

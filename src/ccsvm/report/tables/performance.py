@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ccsvm.report.comparisons import against_rivals, ranks
-from ccsvm.report.contents import COST_METRICS, HEADLINE_METRICS, METRICS
+from ccsvm.report.contents import COST_METRICS, Metric
 from ccsvm.report.results import Results
 from ccsvm.report.tables.report_table import Bold, ReportTable, Row, best_in_bold
 from ccsvm.report.wording import amount, p_text, percent
@@ -18,6 +18,10 @@ from ccsvm.stats import ALPHA, t_test
 def _shown(results: Results, metric: str, values: np.ndarray) -> Callable[[float], str]:
     like = float(np.median(np.abs(values)))
     return percent if results.measured[metric].in_percent else partial(amount, like=like)
+
+
+def _signed(about: Metric, difference: float) -> str:
+    return f"{100 * difference:+.1f}" if about.in_percent else f"{difference:+.3g}"
 
 
 def _cells(results: Results, metric: str) -> dict[str, list[str]]:
@@ -117,31 +121,35 @@ def _tally(results: Results, outcomes: pd.Series, rivals: pd.Series) -> list[str
 def across_sets_table(results: Results) -> ReportTable | None:
     if len(results.datasets) < 2:
         return None
-    comparisons = {metric: ranks(results, metric) for metric in HEADLINE_METRICS}
+    comparisons = {metric: ranks(results, metric) for metric in results.tested_metrics}
+    comparisons = {m: c for m, c in comparisons.items() if c.test or m == "gmean"}
     test, reference = comparisons["gmean"].test, results.reference
     if test is None:
         return None
     records, rows = [], []
     for metric, comparison in comparisons.items():
         means, mean_ranks = results.means(metric), comparison.mean_ranks
-        pairwise = comparison.nemenyi(reference) if len(results.rivals) > 1 else None
-        for rival in results.rivals:
+        about, rivals = results.measured[metric], results.having(metric).rivals
+        pairwise = comparison.nemenyi(reference) if len(rivals) > 1 else None
+        for rival in rivals:
             per_source = results.by_source(means[[reference, rival]].dropna())
             gap = t_test(per_source[reference] - per_source[rival])
             p_value = comparison.p_value if pairwise is None else pairwise[rival]
             effect = (gap.value, gap.lower, gap.upper)
             rank_gap = mean_ranks[rival] - mean_ranks[reference]
             records.append((metric, rival, *effect, rank_gap, p_value, comparison.p_value))
-            names = [METRICS[metric].label, results.labels[rival]]
-            points = "{:+.1f} [{:+.1f}, {:+.1f}]".format(*(100 * number for number in effect))
+            names = [about.label, results.labels[rival]]
+            points = "{} [{}, {}]".format(*(_signed(about, number) for number in effect))
             rows.append([*names, points, f"{rank_gap:+.2f}", p_text(p_value)])
-    overall = ", ".join(f"{METRICS[m].label} {p_text(c.p_value)}" for m, c in comparisons.items())
+    overall = ", ".join(
+        f"{results.measured[m].label} {p_text(c.p_value)}" for m, c in comparisons.items()
+    )
     nemenyi = " The last column is Nemenyi's test, corrected for all pairs."
     columns = ["metric", "rival", "difference", "lower", "upper", "rank_lead", "p", "overall_p"]
     return ReportTable(
         f"{results.labels[reference]} against each method, across {results.sources_noun}",
-        f"Differences are in points, with uncorrected 95% t intervals. {test} p-values: {overall}."
-        + (nemenyi if test == "Friedman" else ""),
+        f"Differences of percentages are in points, with uncorrected 95% t intervals. "
+        f"{test} p-values: {overall}.{nemenyi if test == 'Friedman' else ''}",
         pd.DataFrame(records, columns=columns),
         ["Metric", "Against", "Difference", "Lead in rank", "p"],
         rows,
@@ -153,14 +161,15 @@ def within_sets_table(results: Results, metric: str) -> ReportTable | None:
     datasets = results.spreads(metric).dropna().index
     if not results.rivals or datasets.empty:
         return None
-    tests = against_rivals(results, metric, datasets)
+    tests, about = against_rivals(results, metric, datasets), results.measured[metric]
     cells: dict[str, list[str]] = {}
     for test in tests.itertuples():
-        cell = f"{100 * test.difference:+.1f} ± {100 * (test.upper - test.difference):.1f}"
+        margin = _signed(about, test.upper - test.difference).lstrip("+")
+        cell = f"{_signed(about, test.difference)} ± {margin}"
         cells.setdefault(test.dataset, []).append(Bold(cell) if test.p < ALPHA else cell)
     return ReportTable(
-        f"{METRICS[metric].label} of {results.labels[results.reference]} minus each method",
-        "Points, with the 95% interval of the t-test corrected for overlapping folds. Bold is "
+        f"{about.label} of {results.labels[results.reference]} minus each method",
+        "With the 95% interval of the t-test corrected for overlapping folds. Bold is "
         "significant at 5% after Holm's correction within the data set.",
         tests,
         ["Data set", *(results.labels[rival] for rival in results.rivals)],

@@ -45,7 +45,7 @@ def seconds_table(results: Results) -> ReportTable | None:
         return None
     means = results.means("seconds")
     return ReportTable(
-        "Seconds per fold",
+        "CPU seconds per fold",
         "Means, measured while other jobs of the workflow were running.",
         means.reset_index(names="dataset"),
         ["Data set", *results.labels.values()],
