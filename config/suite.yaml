@@ -17,7 +17,7 @@ datasets: [pima, vehicle, glass, abalone, {name: german-numeric, cost_fn: null, 
   alzheimer_csf, leaf_flavia, scene, yeast_genes, birds, emotions, medical, bibtex]
 
 methods: [auto, auto_svm, boosting, logistic,
-  svm_tuned, cs_svm_tuned, cs_svm_kernels, fsvm_tuned, ccs_svm_tuned, smote_tuned, undersampling, ramoboost_tuned, bcs_svm_tuned,
+  svm_tuned, cs_svm_tuned, cs_svm_wide, fsvm_tuned, ccs_svm_tuned, smote_tuned, undersampling, bcs_svm_tuned,
   forest, extra_trees, balanced_forest, easy_ensemble, rusboost, self_paced, xgboost, lightgbm, catboost, network]
 
 # Every method is told of gaps, chooses its settings by the same loss, and is cut at a calibrated threshold.
@@ -27,27 +27,30 @@ leaderboard:
   developed_on: [pima, german-numeric, glass, yeast, hypothyroid, satimage, haberman, ionosphere, libras, sleep, bank]
   families:
     Self-tuning blends: [auto, auto_svm]
-    Plain and weighted SVMs: [svm_tuned, cs_svm_tuned, cs_svm_kernels, fsvm_tuned, ccs_svm_tuned]
-    Sampled and boosted SVMs: [smote_tuned, undersampling, ramoboost_tuned, bcs_svm_tuned]
+    Plain and weighted SVMs: [svm_tuned, cs_svm_tuned, cs_svm_wide, fsvm_tuned, ccs_svm_tuned]
+    Sampled and boosted SVMs: [smote_tuned, undersampling, bcs_svm_tuned]
     Forests: [forest, extra_trees]
     Undersampled trees: [balanced_forest, easy_ensemble, rusboost, self_paced]
     Boosted trees: [boosting, xgboost, lightgbm, catboost]
     Logistic regression and network: [logistic, network]
 
 definitions:
-  # Every SVM tries 30 settings. Those that shrink the rows' bounds get larger values of C.
+  # Every SVM tries 30 settings or more. Those that shrink the rows' bounds get larger values of C.
   svm_tuned: &svm
     label: SVM
     estimator: ccsvm.WeightedSVC
     grid: &grid {C: [0.25, 1, 4, 16, 64], gamma: [scale, 0.001, 0.004, 0.016, 0.0625, 0.25]}
   cs_svm_tuned: {<<: *svm, label: CS-SVM, estimator: ccsvm.CostSensitiveSVC}
-  cs_svm_kernels:
-    {label: "CS-SVM, two kernels", estimator: ccsvm.CostSensitiveSVC, grid: {<<: *grid, kernel: [rbf, laplacian]}}
+  cs_svm_wide:
+    label: CS-SVM, 120 settings
+    scaling: unit
+    steps: [{name: scaler, estimator: sklearn.preprocessing.StandardScaler}]
+    estimator: ccsvm.CostSensitiveSVC
+    grid: {<<: *grid, kernel: [rbf, laplacian], scaler: [passthrough, {estimator: sklearn.preprocessing.StandardScaler}]}
   fsvm_tuned: {label: FSVM, estimator: ccsvm.FuzzySVC, grid: {<<: *grid, C: [4, 16, 64, 256, 1024]}}
   ccs_svm_tuned: {label: CCS-SVM, estimator: ccsvm.ConfidenceCostSVC, grid: {<<: *grid, C: [1, 4, 16, 64, 256]}, effort: 10}
   smote_tuned: {<<: *svm, label: SMOTE and SVM, steps: [{estimator: ccsvm.AdaptiveSMOTE}]}
   undersampling: {<<: *svm, label: Undersampling and SVM, steps: [{estimator: imblearn.under_sampling.RandomUnderSampler}]}
-  ramoboost_tuned: {<<: *svm, label: RAMOBoost, estimator: ccsvm.RAMOBoostClassifier, effort: 60}
   bcs_svm_tuned: {<<: *svm, label: BCS-SVM, estimator: ccsvm.BoostedCostSVC, params: {voting: margin}, effort: 35}
 
   # The other rivals have their library's default size. The first trial is `params`, and the rest are random.
@@ -59,7 +62,7 @@ definitions:
     trials: 3
     effort: 20
     growth: linear
-  extra_trees: {<<: *trees, label: Extra trees, estimator: sklearn.ensemble.ExtraTreesClassifier}
+  extra_trees: {<<: *trees, label: Extra trees, estimator: sklearn.ensemble.ExtraTreesClassifier, trials: 4}
   balanced_forest:
     <<: *trees
     label: Balanced random forest
@@ -99,7 +102,7 @@ definitions:
       min_child_weight: {loguniform: [0.1, 5]}
       colsample_bytree: {uniform: [0.2, 0.8]}
       scale_pos_weight: [1, 3]
-    trials: 10
+    trials: 14
   lightgbm:
     <<: *trees
     label: LightGBM
@@ -113,7 +116,7 @@ definitions:
       colsample_bytree: {uniform: [0.2, 0.8]}
       extra_trees: [false, true]
       class_weight: [null, balanced]
-    trials: 10
+    trials: 14
   catboost:
     <<: *trees
     label: CatBoost
