@@ -18,6 +18,7 @@ with errors_as_one_line():
 if NOTES and not READING.is_job:
     atexit.register(print, *NOTES, sep="\n", file=sys.stderr)
 
+PLANNED = [study for study in STUDIES if study.name in study.planned]
 TARGETS = []
 for study in STUDIES:
     experiment = f"{study.name.replace('-', '_')}_"
@@ -50,13 +51,13 @@ rule paper:
 rule ship:
     """Replace the results that come with ccsvm. Run it in a checkout."""
     input:
-        manifests=[f"{study.results}/manifest.json" for study in STUDIES],
-        curves=[f"{s.results}/curves.parquet" for s in STUDIES if s.config["leaderboard"]],
+        manifests=[f"{study.results}/manifest.json" for study in PLANNED],
+        curves=[f"{s.results}/curves.parquet" for s in PLANNED if s.config["leaderboard"]],
     log:
         "results/logs/ship.log",
     localrule: True
     run:
-        folders = [study.results for study in STUDIES]
+        folders = [study.results for study in PLANNED]
         run_job(
             "ccsvm.report.shipped.ship", log, {}, 1, folders=folders, destination="resources/results"
         )

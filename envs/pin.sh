@@ -14,3 +14,4 @@ compile() {
 }
 compile --constraints "$conda_pins" --output-file envs/requirements.txt "$@"
 compile --constraints envs/requirements.txt --extra dev --output-file envs/requirements-dev.txt "$@"
+compile --constraints envs/requirements.txt --extra suite --output-file envs/requirements-suite.txt "$@"

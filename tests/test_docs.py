@@ -107,7 +107,7 @@ def test_commands_on_a_table(shell, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", blocks(ROOT / "docs/configuration.md", "yaml"), ids=["data", "method"]
+    "text", blocks(ROOT / "docs/configuration.md", "yaml")[:2], ids=["data", "method"]
 )
 def test_configs(text, shell, tmp_path):
     (tmp_path / "mine.yaml").write_text(text)

@@ -28,17 +28,20 @@ def test_a_sampler_that_fails_or_empties_a_class_changes_nothing():
         OrUnsampled(ADASYN(n_neighbors=-1)).fit_resample(X, Y)
 
 
-def test_rusboost_survives_the_draws_that_stop_the_library():
-    noise, stopped = np.random.default_rng(0).normal(size=X.shape), 0
-    for seed in range(6):
-        ours = RedrawnRUSBoost(n_estimators=1, random_state=seed).fit(noise, Y)
-        assert (len(ours.estimators_), ours.random_state) == (1, seed)
-        try:
-            theirs = RUSBoostClassifier(n_estimators=1, random_state=seed).fit(noise, Y)
-            np.testing.assert_array_equal(ours.predict(noise), theirs.predict(noise))
-        except ValueError:
-            stopped += 1
-    assert 0 < stopped < 6
+def test_rusboost_fits_all_its_members_where_the_library_stops():
+    tree = DecisionTreeClassifier(max_depth=3)
+    models = [
+        kind(tree, n_estimators=50, random_state=1)
+        for kind in (RedrawnRUSBoost, RUSBoostClassifier)
+    ]
+    noisy = np.where(np.random.default_rng(0).random(len(Y)) < 0.1, 1 - Y, Y)
+    ours, theirs = (model.fit(X[:600], noisy[:600]) for model in models)
+    assert len(ours.estimators_) == 50 > len(theirs.estimators_)
+    assert {member.tree_.n_node_samples[0] for member in ours.estimators_} == {
+        2 * noisy[:600].sum()
+    }
+    aucs = [roc_auc_score(Y[600:], model.predict_proba(X[600:])[:, 1]) for model in (ours, theirs)]
+    assert aucs[0] > aucs[1]
 
 
 def test_rusboost_survives_a_best_stump_that_is_wrong_on_most_rows():

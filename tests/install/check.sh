@@ -32,6 +32,8 @@ install wheel "$(echo "$scratch"/dist/*.whl)"
 "$ccsvm" run "$@"
 test -s "$(find results -name report.html)"
 "$ccsvm" run paper --dry-run --quiet all --config mirror=nowhere
+"$ccsvm" run --config against=suite datasets=[pima,glass] --methods cs_svm
+grep -q "CatBoost (stored)" results/against-suite/summary.txt
 
 claims="$scratch/my claims.csv"
 "$ccsvm" run "$claims" --target fraud --cost-fn 20 --cost-fp 1 --dir own --methods auto,ccs_svm

@@ -1,16 +1,32 @@
+from itertools import combinations_with_replacement
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from ccsvm.benchmark.leaderboard import standings_tables
-from ccsvm.paper.claims import RIVALS, judge_claims
+from ccsvm.paper.claims import PAPERS_METHODS, judge_claims
 from ccsvm.paper.contents import CCS, sibling_results
 from ccsvm.paper.effects import lead
 from ccsvm.paper.published import published_table
+from ccsvm.paper.readings import overall_verdict
 from ccsvm.paper.verdicts import POINTS, Role, Verdict
 from ccsvm.report.curves import write_curves
-from ccsvm.stats import Estimate
+from ccsvm.report.results import Results
+from ccsvm.stats import Estimate, t_test
 
 SETS = list("abcdef")
+RIVALS = PAPERS_METHODS[1:]
+
+
+def typical(differences):
+    return np.median([(a + b) / 2 for a, b in combinations_with_replacement(differences, 2)])
+
+
+def finished(parts):
+    return [
+        Results(folder) for folder in {Path(f).parent for f in sibling_results("default", parts)}
+    ]
 
 
 def verdicts(results, siblings=()):
@@ -26,7 +42,9 @@ def deciding(claim, role=Role.CONSTANTS):
     [
         (0.001, 0.05, Verdict.SUPPORTED),
         (-0.01, 0.05, Verdict.INCONCLUSIVE),
-        (-0.004, 0.004, Verdict.NOT_SUPPORTED),
+        (-0.004, 0.004, Verdict.NEGLIGIBLE),
+        (0.001, 0.009, Verdict.NEGLIGIBLE),
+        (-0.02, 0.004, Verdict.NOT_SUPPORTED),
         (-0.05, -0.01, Verdict.NOT_SUPPORTED),
     ],
 )
@@ -64,12 +82,12 @@ def test_a_finished_sibling_decides_its_claim(experiment, tmp_path, monkeypatch)
         lambda _, method: 2 if method == CCS else 1,
         name="ablation",
     )
-    claim = judge_claims(default, sibling_results("default", parts))[2]
+    claim = judge_claims(default, finished(parts))[2]
     assert claim.verdict() == Verdict.SUPPORTED
     gain = ablation.metrics["gmean"].groupby(["method", "dataset"]).mean()
     gain = gain[CCS] - gain["confidence_only"]
     per_source = [gain[["a", "a-second-task"]].mean(), *gain[SETS[1:]]]
-    assert deciding(claim)[0].estimate.value == pytest.approx(sum(per_source) / 6)
+    assert deciding(claim)[0].estimate.value == pytest.approx(typical(per_source))
     assert verdicts(ablation) == {3: Verdict.SUPPORTED}
 
 
@@ -79,21 +97,51 @@ def test_noise_is_judged_by_the_loss_and_not_the_level(experiment, tmp_path, los
         noisy = "--" in dataset
         return 3 - loss * noisy if method == CCS else 1 - 0.5 * noisy
 
-    sets = [name + noise for name in "abc" for noise in ("", "--labels-10", "--outliers-10")]
+    sets = [name + noise for name in SETS for noise in ("", "--labels-10", "--outliers-10")]
     results = experiment(tmp_path, sets, ["uniform_search", CCS], separation, name="noise")
     assert verdicts(results) == {4: verdict}
 
 
-def test_stability_is_the_oversamplers_spread_minus_ours(experiment, tmp_path):
+def test_stability_is_the_spread_over_seeds_and_not_over_folds(experiment, tmp_path):
+    def separation(dataset, method):
+        return -50 if dataset == "g" else 2 if method.startswith(CCS) else 1 + ("seeded" in method)
+
+    methods = [name + seed for name in ("smote", "ramoboost", CCS) for seed in ("", "_reseeded")]
     results = experiment(
-        tmp_path, SETS, ["smote", "ramoboost", CCS], lambda _, m: 1 + 9 * (m == CCS)
+        tmp_path, [*SETS, "g"], methods, separation, "claims", paper={"claims": "claims"}
     )
-    claim = judge_claims(results)[4]
-    spread = results.metrics["gmean"].groupby(["method", "dataset"]).std()
-    assert deciding(claim)[0].estimate.value == pytest.approx(
-        (spread["smote"] - spread[CCS]).mean()
-    )
+    claim = next(claim for claim in judge_claims(results) if claim.number == 5)
+    pairs = results.folds("gmean")[["smote", "smote_reseeded"]].drop("g")
+    spreads = pairs.var(axis=1).groupby("dataset").mean() ** 0.5
+    assert deciding(claim)[0].estimate.value == pytest.approx(typical(spreads))
+    assert deciding(claim)[0].remark == "6 sources"  # always failing is not stability
     assert claim.verdict() == Verdict.SUPPORTED
+
+
+def test_a_few_extreme_sources_decide_nothing(experiment, tmp_path):
+    def separation(dataset, method):
+        return -3 if method == CCS and dataset < "s02" else 1 + 0.4 * (method == CCS)
+
+    sets, pair = [f"s{number:02}" for number in range(20)], [CCS, "confidence_only"]
+    results = experiment(tmp_path, sets, pair, separation)
+    means = results.means("gmean")
+    assert t_test(means[CCS] - means["confidence_only"]).lower < 0
+    assert POINTS.judge(lead(pair, "gmean", results).estimate) == Verdict.SUPPORTED
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict"),
+    [
+        ((6, 0, 0, 3), "supported"),
+        ((5, 0, 0, 4), "inconclusive"),
+        ((0, 2, 4, 3), "too small to matter"),
+        ((0, 4, 2, 3), "not supported"),
+        ((1, 8, 0, 0), "depends on the reading"),
+    ],
+)
+def test_a_verdict_needs_two_thirds_of_the_readings(counts, verdict):
+    kinds = [Verdict.SUPPORTED, Verdict.NOT_SUPPORTED, Verdict.NEGLIGIBLE, Verdict.INCONCLUSIVE]
+    assert overall_verdict([kinds[k] for k in np.repeat(range(4), counts)]) == verdict
 
 
 def test_the_suite_overrules_the_bundled_data_and_judges_tuning_apart(
@@ -112,11 +160,11 @@ def test_the_suite_overrules_the_bundled_data_and_judges_tuning_apart(
     sets = [{"dataset": name, "features": 50 if name < "c" else 49} for name in "abcdefghijklmno"]
     methods = [*seven, *(f"{name}_tuned" for name in seven)]
     suite = experiment(tmp_path / "results/suite", sets, methods, separation, "suite", paper=parts)
-    first, *_, last = judge_claims(default, sibling_results("default", parts))
+    first, *_, last = judge_claims(default, finished(parts))
     assert first.verdicts == "not supported; tuned, supported"
     assert [measured.remark for measured in deciding(first)] == ["2 of 15 sources"]
     wide = suite.means("gmean").loc[["a", "b"]].mean()
-    assert deciding(last)[0].estimate.value == pytest.approx(wide[CCS] - wide["svm"])
+    assert deciding(last)[0].estimate.value == pytest.approx(wide[CCS] - wide["smote"])
 
 
 def test_claims_take_the_own_cut_when_the_metrics_do_not(experiment, tmp_path):
@@ -127,21 +175,13 @@ def test_claims_take_the_own_cut_when_the_metrics_do_not(experiment, tmp_path):
         sets = [{"dataset": name, "own": not own_cut} for name in SETS]
         settings = {"paper": parts, "protocol": {"own_cut": own_cut}}
         results = experiment(tmp_path / name, sets, methods, lambda _, m: len(m) / 9, **settings)
-        means = results.means("gmean").mean()
-        return lead(methods, "gmean", results).estimate.value, means[methods[0]] - means[CCS]
+        means = results.means("gmean")
+        gaps = means[methods[0]] - means[CCS]
+        return lead(methods, "gmean", results).estimate.value, typical(gaps)
 
     (own, stored), (recovered, calibrated) = gain("own", True), gain("calibrated", False)
     assert own == pytest.approx(stored) == recovered
     assert calibrated != pytest.approx(own)
-
-
-def test_always_failing_is_not_stability(experiment, tmp_path):
-    def separation(dataset, method):
-        return -50 if (method, dataset) == (CCS, "a") else 1
-
-    results = experiment(tmp_path, SETS, ["smote", "ramoboost", CCS], separation)
-    measured = deciding(judge_claims(results)[4])[0]
-    assert (measured.estimate.value, measured.remark) == (0, "5 sources")
 
 
 def test_the_config_and_not_a_name_says_what_is_evidence(experiment, tmp_path):

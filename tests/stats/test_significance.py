@@ -4,9 +4,17 @@ import pytest
 import scikit_posthocs
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.stats import wilcoxon
 
 from ccsvm.errors import InputError
-from ccsvm.stats import compare_ranks, corrected_t_test, holm, share_estimate, t_test
+from ccsvm.stats import (
+    compare_ranks,
+    corrected_t_test,
+    holm,
+    share_estimate,
+    signed_rank_test,
+    t_test,
+)
 
 DIFFERENCES = np.random.default_rng(0).normal(0.5, 1, 10)
 SCORES = pd.DataFrame(
@@ -72,3 +80,17 @@ def test_wilcoxon_ties_equal_differences_despite_rounding_noise():
     assert stats.wilcoxon(first / 10 - second / 10).pvalue != pytest.approx(exact)
     for unit in (10, 7, 300):
         assert compare_ranks(pd.DataFrame({"a": first, "b": second}) / unit).p_value == exact
+
+
+@pytest.mark.parametrize("count", [6, 15, 40])
+def test_the_signed_rank_interval_holds_what_wilcoxons_test_accepts(count):
+    differences = np.random.default_rng(count).standard_t(2, count) + 0.5
+
+    def p_value(shift):
+        return wilcoxon(differences - shift, method="exact").pvalue
+
+    found = signed_rank_test(differences)
+    assert found.p_value == pytest.approx(p_value(0))
+    assert min(p_value(found.lower + 1e-9), p_value(found.upper - 1e-9)) > 0.05
+    assert max(p_value(found.lower - 1e-9), p_value(found.upper + 1e-9)) <= 0.05
+    assert signed_rank_test(differences[:5]).upper == np.inf

@@ -53,7 +53,15 @@ class Folder:
     def use_own_checkout(self):
         """Run from a copy of the project that the test may edit."""
         self.root = self.path.with_name("check out")
-        for part in ("config", "envs", "profiles", "resources/data", "src", "workflow"):
+        for part in (
+            "config",
+            "envs",
+            "profiles",
+            "resources/data",
+            "resources/results",
+            "src",
+            "workflow",
+        ):
             shutil.copytree(project_root() / part, self.root / part)
         for name in ("Snakefile", "paper.smk"):
             shutil.copy(project_root() / name, self.root)

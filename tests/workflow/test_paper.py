@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 import yaml
 
 from ccsvm.paths import project_root
@@ -46,6 +47,10 @@ def test_one_run_shares_fits_and_names_what_it_cannot_fetch(empty, tmp_path):
     assert (empty.results / "report.html").exists()
     assert (empty.results / "ablation/report.html").exists()
     assert "Nothing to be done" in run("--config", f"mirror={tmp_path / 'bare'}")
+    run("ship", "--config", f"mirror={tmp_path / 'bare'}")
+    assert {path.name for path in empty.path.glob("resources/results/*")} == {"default", "ablation"}
+    shipped = pd.read_parquet(empty.path / "resources/results/ablation/folds.parquet")
+    assert list(shipped.query("method == 'ccs_svm'").gmean) == pytest.approx(list(ablation))
 
     mirrors = [str(tmp_path / "bare"), str(project_root() / "resources/data")]
     plan = run("--dry-run", "--config", f"mirror={mirrors}")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ccsvm._workflow.fingerprint import NotInstalledError
 from ccsvm._workflow.internals.reading import Reading
 from ccsvm._workflow.plan import Study
 from ccsvm._workflow.sources import RAW, download_of, origin_of
@@ -18,14 +19,19 @@ _REQUESTS_AT_ONCE = 8
 
 
 def plan_paper(overrides: Mapping[str, Any], reading: Reading) -> tuple[list[Study], list[str]]:
-    """Every experiment of the config's `paper`, and a sentence on each one that lacks data.
+    """Every experiment of the config's `paper`, and a sentence on each one that cannot run.
 
     `overrides` apply to all of them. A cluster's job may not ask the network, and need not: by the
     time that it matters, all that could be fetched is on disk.
     """
     parts = resolve_config(overrides)["paper"]
     names = dict.fromkeys([parts["main"], *parts.values()])
-    studies = [open_study(_config(name, overrides), reading) for name in names]
+    studies, uninstalled = [], []
+    for name in names:
+        try:
+            studies.append(open_study(_config(name, overrides), reading))
+        except NotInstalledError as error:
+            uninstalled.append(f"Left out {name}, which needs ccsvm's extra `suite`: {error}.")
     lacking = _lacking_sources(studies, may_ask=not reading.is_job)
     planned = tuple(study.name for study in studies if not lacking[study.name])
     notes = [
@@ -38,7 +44,7 @@ def plan_paper(overrides: Mapping[str, Any], reading: Reading) -> tuple[list[Stu
     linked: list[Study] = []
     for study in studies:
         linked.append(replace(study, lenders=tuple(linked), planned=planned))
-    return linked, notes
+    return linked, notes + uninstalled
 
 
 def _config(name: str, overrides: Mapping[str, Any]) -> dict[str, Any]:

@@ -27,6 +27,10 @@ _DISTRIBUTIONS = {**_NUMERICAL_LIBRARIES, "PIL": "pillow"}
 _PLUMBING = {"click", "filelock", "joblib", "jsonschema", "threadpoolctl", "yaml"}
 
 
+class NotInstalledError(InputError):
+    """A method needs a package that is not there."""
+
+
 @cache
 def source_hash(*paths: str) -> str:
     """A hash of these files and folders of the package, and of all that they import."""
@@ -40,7 +44,7 @@ def import_path_hash(import_path: str) -> str:
     """A hash of the code behind an estimator's import path, made without importing it."""
     package = import_path.partition(".")[0]
     if not (modules_along(package) or package in stdlib_module_names):
-        raise InputError(
+        raise NotInstalledError(
             f"cannot import {import_path}: no module named {package!r} is installed "
             "or in the working directory"
         )
