@@ -13,12 +13,13 @@ from ccsvm._workflow.internals.keeping import keep_files
 from ccsvm._workflow.internals.reading import reading_of
 from ccsvm._workflow.jobs import run_job
 from ccsvm._workflow.parsed import waiting_rows
-from ccsvm._workflow.plan import Study
+from ccsvm._workflow.plan import Study, results_folder
 from ccsvm._workflow.resources import aggregate_mem_mb, job_size
 from ccsvm._workflow.sources import RAW, download_of, origin_of
 from ccsvm._workflow.stored import kept_files, open_study
 from ccsvm.importing import allow_modules_in
 from ccsvm.benchmark.catalog import load_catalog
+from ccsvm.benchmark.config import LEADERBOARDS
 from ccsvm.paths import prefer_deployed_config
 
 allow_modules_in(Path.cwd())

@@ -61,7 +61,7 @@ class Study:
 
     @property
     def results(self) -> str:
-        return "results" if self.name == "default" else f"results/{self.name}"
+        return results_folder(self.name)
 
     @property
     def clean_datasets(self) -> list[str]:
@@ -171,7 +171,8 @@ class Study:
     def aggregate_settings(self) -> Settings:
         config = {key: self.config[key] for key in ("name", *_RESULT_KEYS, *_REPORT_KEYS)}
         config["datasets"] = [_without_folders(entry) for entry in self.config["datasets"]]
-        ours = (name for name in ("auto", "auto_svm", "ccs_svm") if name in self.methods)
+        usual = () if self.config["against"] else ("auto", "auto_svm", "ccs_svm")
+        ours = (name for name in usual if name in self.methods)
         config["reference"] = self.config["reference"] or next(chain(ours, self.methods))
         paths = [path for method in self.methods.values() for path in method.import_paths()]
         return {
@@ -247,6 +248,10 @@ class Study:
             name: [_code("training"), *map(import_path_hash, method.import_paths())]
             for name, method in self.methods.items()
         }
+
+
+def results_folder(experiment: str) -> str:
+    return "results" if experiment == "default" else f"results/{experiment}"
 
 
 def plan_study(overrides: Mapping[str, Any]) -> Study:

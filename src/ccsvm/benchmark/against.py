@@ -23,7 +23,7 @@ def with_stored(
     _require_same_rows(shipped, datasets, fits)
     index = shipped.fits.index
     wanted = index.isin(metrics["dataset"], "dataset") & index.isin(methods, "method")
-    empty = {field.name: [] for field in fits.schema if pa.types.is_list(field.type)}
+    empty = {field.name: () for field in fits.schema if pa.types.is_list(field.type)}
     records = shipped.fits.loc[wanted, FIT_COLUMNS].reset_index().to_dict("records")
     stored_fits = pa.Table.from_pylist([empty | record for record in records], fits.schema)
     stored = shipped.metrics[wanted].reset_index().assign(stored=True)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import astuple
 from itertools import product
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -108,7 +109,7 @@ def _effects(readings: Readings) -> pd.DataFrame:
 
 
 def readings_figure(readings: Readings) -> Figure:
-    marks = {
+    marks: dict[Verdict, dict[str, Any]] = {
         v: {"color": color, "marker": mark, "ms": 3.5} for v, (_, color, mark) in _MARKS.items()
     }
     legend = line_legend(*marks.items(), ("smallest effect that matters", GUIDE))

@@ -28,7 +28,7 @@ class Shipped(Results):
         return self.fits.drop(columns=FIT_COLUMNS)
 
 
-def ship(folders: list[str], destination: str) -> None:
+def ship(folders: list[Path], destination: str) -> None:
     """Write what `Shipped` reads of each finished experiment, under its name."""
     for results in map(Results, folders):
         (folder := Path(destination, results.name)).mkdir(parents=True, exist_ok=True)
@@ -36,7 +36,7 @@ def ship(folders: list[str], destination: str) -> None:
             shutil.copyfile(results.folder / name, folder / name)
         folds = results.metrics.join(results.fits[FIT_COLUMNS]).round({"seconds": 4})
         _write(folds.reset_index(), folder / "folds.parquet")
-        if results.config["leaderboard"]:
+        if (results.folder / CURVES_FILE).exists() and results.config["leaderboard"]:
             curves = read_parquet(results.folder / CURVES_FILE)
             means = curves[curves["kind"].isin(_COST_CURVES)].round({"y": 4})
             _write(means.assign(lower=float("nan"), upper=float("nan")), folder / CURVES_FILE)
