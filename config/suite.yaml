@@ -18,7 +18,7 @@ datasets: [pima, vehicle, glass, abalone, {name: german-numeric, cost_fn: null, 
 
 methods: [auto, auto_svm, boosting, logistic,
   svm_tuned, cs_svm_tuned, cs_svm_wide, fsvm_tuned, ccs_svm_tuned, smote_tuned, undersampling, bcs_svm_tuned,
-  forest, extra_trees, balanced_forest, easy_ensemble, rusboost, self_paced, xgboost, lightgbm, catboost, network]
+  forest, extra_trees, balanced_forest, rusboost, self_paced, xgboost, lightgbm, catboost, network]
 
 # Every method is told of gaps, chooses its settings by the same loss, and is cut at a calibrated threshold.
 protocol: {scaling: standard, gaps: true, own_cut: false, selection: log_loss}
@@ -30,7 +30,7 @@ leaderboard:
     Plain and weighted SVMs: [svm_tuned, cs_svm_tuned, cs_svm_wide, fsvm_tuned, ccs_svm_tuned]
     Sampled and boosted SVMs: [smote_tuned, undersampling, bcs_svm_tuned]
     Forests: [forest, extra_trees]
-    Undersampled trees: [balanced_forest, easy_ensemble, rusboost, self_paced]
+    Undersampled trees: [balanced_forest, rusboost, self_paced]
     Boosted trees: [boosting, xgboost, lightgbm, catboost]
     Logistic regression and network: [logistic, network]
 
@@ -70,13 +70,6 @@ definitions:
     params: {}
     grid: {max_features: [sqrt, 0.3], min_samples_leaf: [1, 3], sampling_strategy: [all, not minority]}
     trials: 2
-  easy_ensemble:
-    <<: *trees
-    label: EasyEnsemble
-    estimator: imblearn.ensemble.EasyEnsembleClassifier
-    params: {}
-    grid: {}
-    trials: null
   rusboost:
     <<: *trees
     label: RUSBoost
