@@ -2,7 +2,7 @@
 # folds or one validation subset. A reseeded method has the same rows, and other random draws.
 name: claims
 folds: 3
-repeats: 3
+repeats: 2
 max_training_rows: 1000
 max_test_rows: 2000
 datasets: screening

@@ -42,7 +42,8 @@ def test_every_kind_of_figure_is_drawn_and_reported(experiment, tmp_path):
     draw_overview(tmp_path, tmp_path / "boundary.parquet")
     write_report(tmp_path)
     of_the_suite = {"ranks_by_data", "families"}
-    kinds = {*CAPTIONS, *paper.CAPTIONS} - {"cost_curve", *of_the_suite}
+    ranks = {"critical_difference_gmean", "critical_difference_auc"}
+    kinds = {*CAPTIONS, *paper.CAPTIONS, *ranks} - {"cost_curve", *of_the_suite}
     assert {path.stem for path in tmp_path.glob("figures/overview/*.pdf")} == kinds
     page = (tmp_path / "report.html").read_text("utf-8")
     assert page.count('src="data:image/png') == len(kinds)

@@ -35,7 +35,7 @@ def test_each_decay_follows_its_formula(decay):
 
 def test_only_the_range_survives_a_narrow_kernel():
     medians = {d: np.median(kernel_confidence(X, Y, gamma=10, decay=d)) for d in ("lin", "range")}
-    assert medians["range"] > 20 * medians["lin"]
+    assert medians["range"] > 0.2 > 10 * medians["lin"]
     assert (kernel_confidence(X, Y, gamma=1e9, decay="range") == 1).all()
     with pytest.raises(ValueError, match="decay"):
         kernel_confidence(X, Y, decay="cubic")
