@@ -28,7 +28,8 @@ def catboost(X, y, costs):
     def coded(frame):
         return frame.assign(**{name: frame[name].cat.codes for name in categories})
 
-    model = CatBoostClassifier(verbose=0, allow_writing_files=False)
+    # By default it takes over 15 minutes on MIC, for statistics of pairs of categories.
+    model = CatBoostClassifier(verbose=0, allow_writing_files=False, one_hot_max_size=255)
     model.fit(coded(X), y, cat_features=categories)
     return lambda new: model.predict_proba(coded(new))
 
