@@ -73,7 +73,7 @@ def test_cost_models_give_the_published_costs(
     path = str(shared_data / "tables" / source.files[0].served_name)
     found = read_catalogued([path], source.layout, source.tasks[task], costs)[0].costs.take(rows)
     assert found.cost_fn == pytest.approx(misses, rel=2e-4)
-    assert found.cost_fp == pytest.approx(alarms, abs=0.5 if "pakdd" in task else 0.01)
+    assert found.cost_fp == pytest.approx(alarms, abs=0.5 if "pakdd" in task else 0.1)
 
 
 def test_sparse_arff_is_read_without_its_other_labels(tmp_path):

@@ -95,7 +95,7 @@ def test_an_svm_is_not_retrained_for_other_readers_or_methods(lab, claims):
     ]"""
     used = ["src/ccsvm/svm/weighted.py"]
     unused = [
-        "src/ccsvm/data/formats/arff.py",
+        "src/ccsvm/data/formats/workbook.py",
         "src/ccsvm/learners/blend.py",
         "src/ccsvm/learners/trees.py",
         "src/ccsvm/decision/auto.py",
