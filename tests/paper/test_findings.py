@@ -92,10 +92,13 @@ def on_the_suite():
         f"that SVM by {lead(gmean, 'auto_svm', 'cs_svm_wide')}",
         f"in AUC: {lead(auc, 'auto_svm', 'catboost')}",
         f"CS-SVM by {lead(gmean, 'ccs_svm_tuned', 'cs_svm_tuned')}",
+        f"XGBoost by {lead(Shipped('costs').means('savings'), 'auto', 'xgboost')}",
         f"developed on {len(developed)} of",
         f"LightGBM is {lead(gmean.drop(developed), 'auto', 'lightgbm')}",
-        f"the {len(left_out)} on which three untuned methods reach a mean AUC of {int(100 * left_out.min())},",
-        f"has {ratios.median():.1f} negatives per positive, and the rarest class has {ratios.max():.0f}",
+        f"the {len(left_out)} on which three untuned methods "
+        f"reach a mean AUC of {int(100 * left_out.min())},",
+        f"has {ratios.median():.1f} negatives per positive, "
+        f"and the rarest class has {ratios.max():.0f}",
         f"The {config['folds']} stratified folds are drawn {config['repeats']} times",
         f"to {config['max_training_rows']:,} rows and test parts to {config['max_test_rows']:,}",
         f"the same {config['protocol']['threshold_folds']} inner folds",
@@ -107,7 +110,8 @@ def on_the_published_table(tables):
     data = tables["published"].data
     svm, hyp = (row for row in data[~data["matched"]].itertuples() if row.dataset == "yeast")
     return [
-        f"allow {data.tolerance.min()} points, or {data.tolerance.max()} for a set with at most 100",
+        f"allow {data.tolerance.min()} points, "
+        f"or {data.tolerance.max()} for a set with at most 100",
         f"Of the {len(data)} G-means, {data['matched'].sum()} are",
         f"SVM has {svm.ours:.1f} against the published {svm.published:.1f}",
         f"`hyp-lin` {hyp.ours:.1f} against {hyp.published:.1f}",
