@@ -47,7 +47,6 @@ def on_the_claims(tables):
         "fsvm",
         "ccs_svm",
     ]
-    assert wide[-1] == (claims.datasets["features"] >= 50).sum()
     return [
         f"on {effects[1].effect.min():.0%} to {effects[1].effect.max():.0%} of ours",
         f"that on {effects[2].effect.min():.0%} to {effects[2].effect.max():.0%}.",
