@@ -23,6 +23,9 @@ def shipped(name):
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_shipped_experiments_are_valid_and_write_to_their_own_folder(name):
+    if getattr(name, "name", name) in ("suite.yaml", "costs.yaml"):
+        for package in ("catboost", "lightgbm"):
+            pytest.importorskip(package, reason="it needs the extra `suite`")
     study = shipped(name)
     check_study(study)
     assert study.results == ("results" if name == "config.yaml" else f"results/{name[:-5]}")
