@@ -23,7 +23,7 @@ def shipped(name):
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_shipped_experiments_are_valid_and_write_to_their_own_folder(name):
-    if getattr(name, "name", name) in ("suite.yaml", "costs.yaml"):
+    if name in ("suite.yaml", "costs.yaml"):
         for package in ("catboost", "lightgbm"):
             pytest.importorskip(package, reason="it needs the extra `suite`")
     study = shipped(name)
