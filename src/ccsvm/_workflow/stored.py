@@ -7,7 +7,7 @@ from typing import Any
 
 from ccsvm._workflow.console import show_stored
 from ccsvm._workflow.internals.reading import Reading
-from ccsvm._workflow.plan import Outline, Study, load_study
+from ccsvm._workflow.plan import Outline, Study, load_study, results_folder
 from ccsvm._workflow.workers import call_in_worker
 from ccsvm.benchmark.config import experiment_name, resolve_config
 from ccsvm.report.contents import CURVES_FILE
@@ -26,7 +26,7 @@ def open_study(overrides: Mapping[str, Any], reading: Reading) -> Study:
     if targets and all(map(_SHOWS_RESULTS.fullmatch, targets)):
         # The data, the methods' modules and some of the config's keys may be long gone.
         config = resolve_config({"name": experiment_name(overrides)})
-        folder = reading.base / Study(config, {}, {}).results
+        folder = reading.base / results_folder(config["name"])
         if (folder / "manifest.json").exists():
             if not reading.is_job:
                 show_stored(folder)

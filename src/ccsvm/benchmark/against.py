@@ -36,11 +36,10 @@ def _require_same_rows(shipped: Shipped, datasets: list[dict[str, Any]], fits: p
         set(frame[columns].itertuples(index=False, name=None))
         for frame in (fits.select(columns).to_pandas(), shipped.fits.reset_index())
     )
-    differing = [(dataset, "folds") for dataset, *_ in sorted(own - theirs)]
-    for about in datasets:
-        if about["checksum"] != shipped.datasets.at[about["dataset"], "checksum"]:
-            differing.insert(0, (about["dataset"], "rows"))
-    for dataset, what in differing:
+    stored = shipped.datasets["checksum"]
+    other_rows = [d["dataset"] for d in datasets if d["checksum"] != stored[d["dataset"]]]
+    if other_rows or own - theirs:
+        dataset, what = (other_rows[-1], "rows") if other_rows else (min(own - theirs)[0], "folds")
         raise InputError(
             f"the {what} of {dataset} are not those of the stored results of {shipped.name}, "
             "so the two cannot be compared; leave it out of `datasets`"
