@@ -21,6 +21,18 @@ def test_groups_stay_whole_and_the_rare_class_is_spread_evenly(seed):
     assert np.ptp([len(test) for _, test in folds]) <= 10
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_groups_are_dealt_as_they_would_be_one_by_one(seed):
+    random = np.random.default_rng(seed)
+    groups, y = random.zipf(1.2, 300) % (8 + 20 * seed), random.random(300) < 0.2
+    sizes = pd.crosstab(groups, y).to_numpy()
+    loads = np.zeros((4, 2), int)
+    for size in sorted(sizes.tolist(), key=lambda size: size[::-1], reverse=True):
+        loads[loads[:, int(size[1] > 0)].argmin()] += size
+    folds = draw_folds(4, y, groups, random_state=seed)
+    assert [np.bincount(y[test]).tolist() for _, test in folds] == loads.tolist()
+
+
 def test_folds_shrink_to_the_rare_class():
     assert len(draw_folds(5, np.repeat([0, 1], [20, 2]))) == 2
     assert draw_folds(5, np.repeat([0, 1], [20, 1])) == []

@@ -82,6 +82,14 @@ def test_a_search_scales_inside_every_inner_fold(witnessed):
     np.testing.assert_allclose([fit["X"].mean() for fit in fits], 0, atol=1e-12)
 
 
+def test_a_samplers_rows_serve_every_setting_that_does_not_change_them(witnessed):
+    steps = [{"name": "smote", "estimator": "imblearn.over_sampling.SMOTE"}]
+    fits = witnessed(numbered(), steps=steps, grid={"C": [1, 2, 3], "smote__k_neighbors": [1, 2]})
+    first_fold = [fit["X"] for fit in fits[:6]]
+    assert [sum(X is other for other in first_fold) for X in first_fold] == [3] * 6
+    assert len({X.tobytes() for X in first_fold}) == 2
+
+
 @pytest.mark.parametrize(
     "step",
     [

@@ -6,8 +6,6 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold, check_cv
-from sklearn.utils import check_random_state, check_scalar
 
 # The numbers of the training rows and of the test rows.
 Split = tuple[np.ndarray, np.ndarray]
@@ -29,6 +27,10 @@ def draw_folds(
     The folds are shuffled and stratified or, given `times`, each tests a later period than it
     trains on. No group is on both sides of a fold.
     """
+    # Here, since `ccsvm run` checks a file while its workers import scikit-learn.
+    from sklearn.model_selection import StratifiedKFold
+    from sklearn.utils import check_random_state, check_scalar
+
     check_scalar(count, "cv", Integral, min_val=2)
     y = np.asarray(y, dtype=np.intp)
     if times is not None:
@@ -61,6 +63,8 @@ def given_folds(
     cv: Any, X: Any, y: Any, groups: Any, rows: np.ndarray, minority: np.ndarray
 ) -> list[Split]:
     """The folds of a splitter over the caller's rows, as positions among the kept `rows`."""
+    from sklearn.model_selection import check_cv
+
     splits = check_cv(cv, y, classifier=True).split(X, y, groups)
     kept = ([np.isin(rows, part).nonzero()[0] for part in split] for split in splits)
     if not (folds := _trainable(kept, minority)):
@@ -91,13 +95,14 @@ def _deal_groups(
     rare = y != np.bincount(y).argmax()
     sizes = np.column_stack([np.bincount(codes, side) for side in (~rare, rare)])
     order = np.lexsort([random.permutation(len(sizes)), -sizes[:, 0], -sizes[:, 1]])
-    common_load, rare_load, places = [0.0] * count, [0.0] * count, []
-    for common_rows, rare_rows in sizes[order].tolist():
-        load = rare_load if rare_rows else common_load
-        places.append(fold := load.index(min(load)))
-        common_load[fold] += common_rows
-        rare_load[fold] += rare_rows
-    return np.array(places)[np.argsort(order)][codes]
+    ordered, loads, places = sizes[order], np.zeros((count, 2)), []
+    for alike in np.split(ordered, np.flatnonzero(np.diff(ordered, axis=0).any(axis=1)) + 1):
+        # Groups of one size take the lowest of the loads that the folds would pass through.
+        side = int(alike[0, 1] > 0)
+        passed = loads[:, side, None] + alike[0, side] * np.arange(len(alike))
+        places.append(passed.argsort(axis=None, kind="stable")[: len(alike)] // len(alike))
+        loads += np.bincount(places[-1], minlength=count)[:, None] * alike[0]
+    return np.concatenate(places)[np.argsort(order)][codes]
 
 
 def _periods(

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from typing import Literal, Self
 
 import numpy as np
@@ -93,8 +94,8 @@ class Decider:
         """One class against the rest."""
         if self.encodes:
             self.codes_, data, sources = self._encoded(data)
-            self.references_ = references(data, sources)
-            self.columns_ |= self.references_.features.keys()
+            self.references_ = partial(references, data, sources)  # only a saved model needs them
+            self.columns_.update(*sources)
         else:
             self.codes_ = Chain([])
         is_nested = self.nested and self.is_validated_ and _rare_rows(data) < _ROWS_TO_TUNE_BY
@@ -116,10 +117,8 @@ class Decider:
 
     def aim(self, goal: Goal) -> Self:
         """Calibrate, and fix the rule for this goal. The method is not fitted again."""
-        self.goal, self.goal_ = (
-            goal,
-            replace(goal, prevalence=goal.prevalence or self.weighted_share_),
-        )
+        self.goal = goal
+        self.goal_ = replace(goal, prevalence=goal.prevalence or self.weighted_share_)
         self.choice_ = choice = choose(self.scores_, self.held_out_, self.goal_, self.others_)
         scorer = Chain([self.codes_, self.fitted_.scorer])
         self.decision_ = Decision(scorer, choice.calibration, choice.rule, choice.actions)

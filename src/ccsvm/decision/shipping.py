@@ -32,7 +32,7 @@ def fitted_model(decider: Decider, task: Task, method: str, **provenance: object
         target=labels.target,
         histograms=histograms(task.data, columns) if task.columns else [],
         negatives=labels.negatives,
-        references=None if decider.others_ else decider.references_,
+        references=None if decider.others_ else decider.references_(),
         provenance=provenance | made,
     )
     if not decider.is_validated_:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -65,7 +65,7 @@ class AnyClassifier:
 
     def fit_scorer(self, data: Dataset, folds: list[Split], importance: np.ndarray) -> Fitted:
         values = self._search(data, folds, importance) if self.method.grid else {}
-        final = self._fit(*self._encoded(data), values, self.confidence)
+        final = self._fit(data, values, self.confidence)
         found = final.classifier
         attributes = {name: getattr(found, name) for name in _REPORTED if hasattr(found, name)}
         chosen = values | getattr(found, "best_params_", {})  # it may search by itself too
@@ -77,7 +77,7 @@ class AnyClassifier:
         def fold_scorers() -> Iterator[Chain]:
             for done, (train, _) in enumerate(folds):
                 progress.report(done / len(folds))
-                yield self._fit(*self._encoded(data.take(train)), values).scorer
+                yield self._fit(data.take(train), values).scorer
 
         return Fitted(
             final.scorer, fold_scorers(), attributes, bool(self.method.grid), final.own_cut
@@ -94,58 +94,71 @@ class AnyClassifier:
     def _try(
         self, candidates: list[Values], train: Dataset, tested: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Each candidate's scores on one fold, and its own predictions."""
-        (encoding,), encoded = self._encoded(train)
-        X, paths = encoding(tested), defaultdict(list)
-        for index, values in enumerate(candidates):
-            paths[repr({k: k == "C" or v for k, v in values.items()})].append(index)
-        scores = np.empty((len(candidates), len(X)))
+        """Each candidate's scores on one fold, and its own predictions.
+
+        Candidates with the same steps share the rows that those sample and transform.
+        """
+        encoding, encoded = with_indicators(train, self.scaling, self.gaps)
+        X, scores = encoding(tested), np.empty((len(candidates), len(tested)))
         cuts = np.empty(scores.shape, bool)
-        for path in paths.values():
-            if (margins := self._along_C([candidates[i] for i in path], encoded, X)) is not None:
-                scores[path], cuts[path] = margins, margins > 0
-                continue
-            for index in path:
-                pipeline = self._fit([], encoded, candidates[index])
-                scores[index] = pipeline.scorer(X)
-                cuts[index] = self.needs_cuts and pipeline.own_cut(X, scores[index])
+        for alike in _equal_in(candidates, range(len(candidates)), self.method.shapes_rows):
+            transforms, data = self._sampled(encoded, candidates[alike[0]])
+            rows = Chain(transforms)(X)
+            for path in _equal_in(candidates, alike, "C".__ne__):
+                if (
+                    margins := self._along_C([candidates[i] for i in path], data, rows)
+                ) is not None:
+                    scores[path], cuts[path] = margins, margins > 0
+                    continue
+                for index in path:
+                    pipeline = _Pipeline([], self._classifier(data, candidates[index]))
+                    scores[index] = pipeline.scorer(rows)
+                    cuts[index] = self.needs_cuts and pipeline.own_cut(rows, scores[index])
         return scores, cuts
 
     def _along_C(self, path: list[Values], data: Dataset, X: np.ndarray) -> np.ndarray | None:
         """The scores of candidates that differ only in C, if their fits can share a kernel."""
-        *steps, svm = build_steps(self.method, self.seed, path[0])
+        svm = build_steps(self.method, self.seed, path[0])[-1]
         if len(path) == 1 or "C" not in path[0] or not hasattr(svm, "margins_along"):
             return None
-        transforms, data, arguments = _prepare(steps, svm, data)
         Cs = [values["C"] for values in path]
-        return svm.margins_along(Cs, data.features, data.y, Chain(transforms)(X), **arguments)
-
-    def _encoded(self, data: Dataset) -> tuple[list[Transform], Dataset]:
-        encoding, encoded = with_indicators(data, self.scaling, self.gaps)
-        return [encoding], encoded
+        return svm.margins_along(Cs, data.features, data.y, X, **_prepare(svm, data))
 
     def _fit(
-        self,
-        encoding: list[Transform],
-        data: Dataset,
-        values: Values,
-        confidence: np.ndarray | None = None,
+        self, data: Dataset, values: Values, confidence: np.ndarray | None = None
     ) -> _Pipeline:
+        encoding, data = with_indicators(data, self.scaling, self.gaps)
+        transforms, data = self._sampled(data, values)
+        return _Pipeline([encoding, *transforms], self._classifier(data, values, confidence))
+
+    def _sampled(self, data: Dataset, values: Values) -> tuple[list[Transform], Dataset]:
         *steps, classifier = build_steps(self.method, self.seed, values)
-        transforms, data, arguments = _prepare(steps, classifier, data)
+        if not fit_takes(classifier, "groups"):
+            data = replace(data, groups=None)  # which spares a sampler the search for origins
+        return apply_steps(steps, data)
+
+    def _classifier(
+        self, data: Dataset, values: Values, confidence: np.ndarray | None = None
+    ) -> Any:
+        classifier = build_steps(self.method, self.seed, values)[-1]
+        arguments = _prepare(classifier, data)
         if confidence is not None:
             arguments["confidence"] = confidence
-        fit_quietly(classifier, data.features, data.y, arguments)
-        return _Pipeline([*encoding, *transforms], classifier)
+        return fit_quietly(classifier, data.features, data.y, arguments)
 
 
-def _prepare(
-    steps: list[Any], classifier: Any, data: Dataset
-) -> tuple[list[Transform], Dataset, Values]:
+def _equal_in(
+    candidates: list[Values], among: Iterable[int], counts: Callable[[str], bool]
+) -> Iterable[list[int]]:
+    """The places of candidates, grouped by the values of the parameters that count."""
+    groups = defaultdict(list)
+    for index in among:
+        groups[repr({k: counts(k) and v for k, v in candidates[index].items()})].append(index)
+    return groups.values()
+
+
+def _prepare(classifier: Any, data: Dataset) -> Values:
     """Tell the classifier what it can take of the task: by its parameters, or else in `fit`."""
-    if not fit_takes(classifier, "groups"):
-        data = replace(data, groups=None)  # which spares a sampler the search for origins
-    transforms, data = apply_steps(steps, data)
     parameters = classifier.get_params(deep=False) if hasattr(classifier, "get_params") else {}
     settings: Values = {}
     offered = {"groups": data.groups, "times": data.times, "sample_weight": data.weights}
@@ -161,8 +174,7 @@ def _prepare(
         settings["cv"] = draw_folds(count, data.y, data.groups, data.times) or count
     if settings:
         classifier.set_params(**settings)
-    taken = {k: v for k, v in offered.items() if v is not None and fit_takes(classifier, k)}
-    return transforms, data, taken
+    return {k: v for k, v in offered.items() if v is not None and fit_takes(classifier, k)}
 
 
 def fit_quietly(classifier: Any, X: Any, y: np.ndarray, arguments: Values) -> Any:

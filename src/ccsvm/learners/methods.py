@@ -56,6 +56,14 @@ class Method:
         own_kernel = not self.shared_svm or {"gamma", "kernel", "decay"} & self.params.keys()
         return self.confidence and not (own_kernel or self.steps or self.grid or self.scaling)
 
+    @property
+    def named_steps(self) -> dict[str, dict[str, Any]]:
+        return {step.get("name", f"step{n}"): step for n, step in enumerate(self.steps)}
+
+    def shapes_rows(self, parameter: str) -> bool:
+        """Whether this key of the grid can change the rows that the classifier is given."""
+        return parameter == _CLASSIFIER or parameter.partition("__")[0] in self.named_steps
+
     def candidates(self, seed: int) -> list[dict[str, Any]]:
         """The whole grid, or else `params` as they stand and then random draws from it."""
         from scipy import stats
@@ -134,7 +142,7 @@ def build_steps(method: Method, seed: int, values: Mapping[str, Any]) -> list[An
 
     A value belongs to the classifier, unless it starts with the name of a step.
     """
-    built = {s.get("name", f"step{n}"): build_value(s, seed) for n, s in enumerate(method.steps)}
+    built = {name: build_value(step, seed) for name, step in method.named_steps.items()}
     built[_CLASSIFIER] = build_value({"estimator": method.estimator, "params": method.params}, seed)
     for path, value in values.items():
         step, _, parameter = path.partition("__")

@@ -68,7 +68,16 @@ def seed_of(random_state: Seed) -> int:
 
 def side_by_side(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
     """The jobs' results, from as many threads as are allowed. Their progress is averaged."""
-    threads, shares, stopped = allowed_threads(), [0.0] * len(jobs), threading.Event()
+    threads = allowed_threads()
+
+    if threads == 1:  # starting a thread takes as long as some jobs do
+        results = []
+        with one_blas_thread():
+            for index, job in enumerate(jobs):
+                with progress.part(index / len(jobs), (index + 1) / len(jobs)):
+                    results.append(job())
+        return results
+    shares, stopped = [0.0] * len(jobs), threading.Event()
 
     def run(index: int) -> Result:
         def note(share: float) -> None:

@@ -144,10 +144,11 @@ def _merged(svms: list[WeightedSVC], X: np.ndarray) -> KernelExpansion:
     owners = np.arange(len(svms)).repeat([len(svm.support_) for svm in svms])
     # A synthetic row, which stands after those of X, belongs to one member alone.
     names = np.where(rows < len(X), rows, len(X) + np.arange(len(rows)))
-    _, firsts, columns = np.unique(names, return_index=True, return_inverse=True)
-    coef = np.zeros((len(svms), len(firsts)))
+    names, columns = np.unique(names, return_inverse=True)
+    coef = np.zeros((len(svms), len(names)))
     coef[owners, columns] = np.concatenate([svm.dual_coef_[0] for svm in svms])
-    vectors = np.concatenate([svm.support_vectors_ for svm in svms])[firsts]
+    synthetic = (svm.support_vectors_[svm.support_ >= len(X)] for svm in svms)
+    vectors = np.concatenate([X[names[names < len(X)]], *synthetic])
     intercepts = np.concatenate([svm.intercept_ for svm in svms])
     single = all(svm._single for svm in svms)
     return KernelExpansion("rbf", svms[0].gamma_, vectors, coef, intercepts, single=single)
