@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from scipy.stats import gmean
 
-from benchmarks import avx2, library, study
+from benchmarks import avx2, commands, library, study
 from benchmarks.inputs import FRESH, TUNING
 from benchmarks.timing import DISAGREES
 
@@ -23,6 +23,7 @@ def parts(kinds):
         "curves": library.curves,
         "start": library.start_up,
         "memory": library.memory,
+        "runs": commands.runs,
         "study": study.study,
     }
 

@@ -7,9 +7,12 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline
 from sklearn.metrics import make_scorer, roc_auc_score, roc_curve
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 import ccsvm
 from benchmarks import plain_methods
@@ -112,22 +115,31 @@ def searches_and_ensembles(kinds, seed):
 
 def grids(kinds, seed):
     """The search and refit that a config's `grid` asks for. One core each, as in a job."""
-    method = Method("grid", "grid", "ccsvm.WeightedSVC", {"class_weight": "balanced"}, grid=_GRID)
+    cases, balanced = list(_ensemble_cases(kinds, seed)), {"class_weight": "balanced"}
+    yield from _grid("grid", {"params": balanced}, [SVC(**balanced)], cases, seed)
+    sampled = {"steps": [{"estimator": "ccsvm.AdaptiveSMOTE"}]}
+    yield from _grid("grid with SMOTE", sampled, [SMOTE(random_state=seed), SVC()], cases, seed)
+
+
+def _grid(work, definition, peer_steps, cases, seed):
+    method = Method("grid", "grid", "ccsvm.WeightedSVC", grid=_GRID, **definition)
     protocol = read_project_yaml("config/config.yaml")["protocol"] | {"scaling": "none"}
     folds = StratifiedKFold(method.grid_folds, shuffle=True, random_state=seed)
-    scoring = make_scorer(_gmean)
-    peer = GridSearchCV(SVC(class_weight="balanced"), _GRID, scoring=scoring, cv=folds)
-    for case in _ensemble_cases(kinds, seed):
+    estimator, prefix = (
+        (make_pipeline(*peer_steps), "svc__") if peer_steps[1:] else (*peer_steps, "")
+    )
+    grid = {prefix + name: values for name, values in _GRID.items()}
+    peer = GridSearchCV(estimator, grid, scoring=make_scorer(_gmean), cv=folds)
+    for case in cases:
         decider = make_decider(method, protocol, Goal(), seed)
         fit = partial(decider.fit, Dataset(pd.DataFrame(case.X).add_prefix("x"), case.y))
         fit()  # compiles what it needs
-        with ccsvm.limit_threads(1):
-            seconds = timed(fit)[0]
-        peer_seconds = timed(partial(peer.fit, case.X, case.y))[0]
-        chosen = peer.cv_results_["params"].index(decider.best_params_)
+        with ccsvm.limit_threads(1), threadpool_limits(1):
+            seconds, peer_seconds = timed(fit)[0], timed(partial(peer.fit, case.X, case.y))[0]
+        chosen = method.candidates(seed).index(decider.fitted_.attributes["best_params_"])
         gap = peer.best_score_ - peer.cv_results_["mean_test_score"][chosen]
         note = "the choice's G-mean " + agreement(gap, 0.02)
-        yield Timing("grid", str(case), seconds, "GridSearchCV", peer_seconds, note)
+        yield Timing(work, str(case), seconds, "GridSearchCV", peer_seconds, note)
 
 
 def _gmean(y, predicted):
