@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from ccsvm.data.options import TableOptions
@@ -14,3 +15,14 @@ def read(save):
         return read_task(path, TableOptions(target, **options), test)
 
     return task
+
+
+@pytest.fixture
+def assert_same_task(read):
+    def check(path, expected):
+        task, expected = read(path), read(expected)
+        pd.testing.assert_frame_equal(task.data.features, expected.data.features)
+        assert task.data.y.tolist() == expected.data.y.tolist()
+        assert task.columns == expected.columns
+
+    return check

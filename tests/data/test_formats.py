@@ -1,25 +1,18 @@
-import bz2
 import gzip
-import io
-import lzma
-import os
-import sys
 import tarfile
 import zipfile
 from decimal import Decimal
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
-import pyarrow as pa
 import pytest
 from scipy.io import arff
 from sklearn.datasets import dump_svmlight_file
 
 from ccsvm.data import limits
-from ccsvm.data.formats import libsvm, lines, packing, read_table
+from ccsvm.data.formats import libsvm, read_table
 from ccsvm.data.options import TableOptions
 from ccsvm.data.task import build_task
 from ccsvm.errors import InputError
@@ -51,13 +44,6 @@ negative, 0.25, 9, y
 """
 
 
-def assert_same_task(path, expected, read):
-    task, expected = read(path), read(expected)
-    pd.testing.assert_frame_equal(task.data.features, expected.data.features)
-    assert task.data.y.tolist() == expected.data.y.tolist()
-    assert task.columns == expected.columns
-
-
 @pytest.fixture
 def typed(claims):
     """With a gap, dates, booleans, integers, and identifiers too long for a float."""
@@ -69,10 +55,10 @@ def typed(claims):
     )
 
 
-def test_parquet_reads_like_csv(typed, save, tmp_path, read):
+def test_parquet_reads_like_csv(typed, save, tmp_path, assert_same_task):
     shuffled_index = typed.astype({"region": "category"}).set_axis(np.arange(150) ** 2)
     shuffled_index.to_parquet(path := tmp_path / "no suffix")
-    assert_same_task(path, save(typed), read)
+    assert_same_task(path, save(typed))
 
 
 def test_parquet_keeps_long_integers_apart_and_reports_lists(claims, tmp_path, read):
@@ -83,12 +69,14 @@ def test_parquet_keeps_long_integers_apart_and_reports_lists(claims, tmp_path, r
     assert "tags" in task.notes[0]
 
 
-def test_workbook_reads_like_csv_from_the_sheet_with_the_target(typed, save, tmp_path, read):
+def test_workbook_reads_like_csv_from_the_sheet_with_the_target(
+    typed, save, tmp_path, assert_same_task
+):
     with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
         pd.DataFrame({"name": ["fraud"] * 200, "use": "label"}).to_excel(book, sheet_name="Key")
         typed.to_excel(book, sheet_name="数据", index=False, startrow=3, startcol=1)
         book.sheets["数据"]["A1"] = "Claims of 2024"
-    assert_same_task(path, save(typed), read)
+    assert_same_task(path, save(typed))
     assert read_table(path, ["fraud"]).place(0) == "row 5"
 
 
@@ -226,7 +214,7 @@ def test_xls_with_a_merged_cell():
     assert features.amount.tolist() == [1.125, 20, 3.5]
 
 
-def test_ods_reads_like_csv(claims, save, read, tmp_path):
+def test_ods_reads_like_csv(claims, save, tmp_path, assert_same_task):
     def cell(value):
         if isinstance(value, str):
             content = f'office:value-type="string"><text:p>{value}</text:p>'
@@ -247,68 +235,7 @@ def test_ods_reads_like_csv(claims, save, read, tmp_path):
             f'<table:table table:name="claims">{rows}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
-    assert_same_task(path, save(claims), read)
-
-
-def zipped(files):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, each in files.items():
-            archive.writestr(name, each)
-    return content.getvalue()
-
-
-PACKED = {
-    **{
-        codec: lambda content, codec=codec: pa.compress(content, codec, asbytes=True)
-        for codec in ("gzip", "zstd", "lz4")
-    },
-    "bz2": bz2.compress,
-    "xz": lzma.compress,
-    "zip": lambda content: zipped({"rows": content}),
-    "gzip in zip": lambda content: zipped({"rows.gz": gzip.compress(content)}),
-}
-
-
-@pytest.mark.parametrize("form", PACKED)
-def test_a_packed_file_reads_like_the_plain_one_whatever_its_name(form, claims, save, read):
-    (path := save("", "a.csv")).write_bytes(PACKED[form](save(claims).read_bytes()))
-    assert_same_task(path, save(claims), read)
-    path.write_bytes(path.read_bytes()[:-40])
-    with pytest.raises(InputError, match="cannot be read"):
-        read(path)
-
-
-def test_a_plain_file_may_have_the_name_of_a_packed_one(claims, save, read):
-    assert_same_task(save(claims, "a.csv.gz"), save(claims), read)
-
-
-def test_an_archive_must_hold_one_table(claims, save, read, tmp_path):
-    rows, path = save(claims).read_bytes(), tmp_path / "a.zip"
-    others = {"data/": "", "__MACOSX/data/._a.csv": "\0", "README.txt": "Claims", "key.pdf": "%PDF"}
-    path.write_bytes(zipped({**others, "data/a.csv": rows}))
-    assert_same_task(path, save(claims), read)
-    assert read(path).notes == ("read 'data/a.csv', of the archive's 3 files",)
-    for content, message in [
-        (zipped({"train.csv": rows, "test.csv": rows}), "holds 'train.csv', 'test.csv'; unpack"),
-        (zipped({"data/": ""}), "holds no file"),
-        (reduce(lambda inner, _: gzip.compress(inner), range(4), rows), "packed over 3 times"),
-    ]:
-        path.write_bytes(content)
-        with pytest.raises(InputError, match=message):
-            read(path)
-
-
-@pytest.mark.parametrize("form", ["gzip", "xz", "zip"])
-def test_unpacking_stops_at_a_limit(form, claims, tmp_path, monkeypatch):
-    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 2000)
-    rows = pd.concat([claims] * 300).to_csv().encode() + b"\xff is never reached"
-    (path := tmp_path / "a").write_bytes(PACKED[form](rows))
-    with pytest.raises(InputError, match="more than 100 rows"):
-        read_table(path, max_rows=100)
-    monkeypatch.setattr(packing, "MAX_HELD_BYTES", 1000)
-    path.write_bytes(PACKED[form](claims.to_parquet()))
-    with pytest.raises(InputError, match=r"past the limit .* give the plain file"):
-        read_table(path)
+    assert_same_task(path, save(claims))
 
 
 @pytest.mark.parametrize("wanted", [["fraud"], []])
@@ -321,11 +248,11 @@ def test_a_sheet_that_describes_the_columns_is_passed_over(rows, wanted, claims,
     assert read_table(path, wanted).cells["claim"].to_pylist() == claims.claim[:rows].tolist()
 
 
-def test_a_sheet_may_close_with_text(claims, save, read, tmp_path):
+def test_a_sheet_may_close_with_text(claims, save, read, tmp_path, assert_same_task):
     with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
         claims.to_excel(book, index=False, startcol=1)
         book.sheets["Sheet1"]["A153"] = "Provisional"
-    assert_same_task(path, save(claims), read)
+    assert_same_task(path, save(claims))
     assert read(path).notes == ("skipped 1 closing row of text, from row 153",)
 
 
@@ -377,20 +304,6 @@ def test_other_binary_files_get_no_advice_about_encodings(claims, save, tmp_path
     for name in ("a.pkl", "a.feather", "a.tgz"):
         with pytest.raises(InputError, match=r"this is not text, .*; save the table as CSV$"):
             read_table(tmp_path / name)
-
-
-@pytest.mark.parametrize("pack", [bytes, PACKED["gzip"], PACKED["xz"], PACKED["zip"]])
-@pytest.mark.parametrize("write", ["to_csv", "to_parquet", "to_excel", "to_stata"])
-def test_standard_input(write, pack, claims, save, read, monkeypatch):
-    claims = claims.rename(columns={"days late": "late"})
-    index = {"write_index" if write == "to_stata" else "index": False}
-    getattr(claims, write)(content := io.BytesIO(), **index)
-    output, entrance = os.pipe()
-    with os.fdopen(entrance, "wb") as pipe:
-        pipe.write(pack(content.getvalue()))
-    with os.fdopen(output) as stdin:
-        monkeypatch.setattr(sys, "stdin", stdin)
-        assert_same_task(Path("-"), save(claims), read)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
