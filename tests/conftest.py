@@ -44,6 +44,20 @@ def format_samples():
 
 
 @pytest.fixture
+def snakemake_options(monkeypatch):
+    """What `ccsvm run` would give Snakemake, which does not run. Nor do its workers start."""
+    options = []
+
+    def record(words):
+        options[:] = map(str, words)
+
+    monkeypatch.setattr("ccsvm.cli.running.run_snakemake", record)
+    monkeypatch.setattr("ccsvm.cli.running.prepare_workers", lambda _: None)
+    monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is restored
+    return options
+
+
+@pytest.fixture
 def ccsvm(capsys):
     """Run a command that must succeed, and give what it printed."""
 

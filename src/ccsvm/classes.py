@@ -22,3 +22,8 @@ def platt_targets(y: np.ndarray) -> np.ndarray:
     """Just short of 0 and 1, so that a sigmoid over separable scores has a finite slope."""
     count = np.count_nonzero(y)
     return np.where(y, (count + 1) / (count + 2), 1 / (len(y) - count + 2))
+
+
+def class_means(values: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For each row, the mean of `values` over its class."""
+    return np.where(second, values[second].mean(), values[~second].mean())

@@ -113,7 +113,9 @@ def test_standard_input_in_another_encoding(ccsvm, model, save, monkeypatch):
     assert piped == ccsvm("predict", model, path, "--keep", "town").out
 
 
-def test_a_leak_stops_training_and_inspect_shows_it(ccsvm, refusal, claims, save, tmp_path):
+def test_a_leak_stops_training_and_inspect_shows_it(
+    ccsvm, refusal, claims, save, tmp_path, snakemake_options
+):
     paid = claims.amount.where(claims.fraud == "yes", 0)
     task = (save(claims.assign(left=claims.fraud, payout=paid)), "--target", "fraud")
     for command in (("fit", "--model", tmp_path / "m"), ("run", "--dir", tmp_path / "run")):

@@ -148,7 +148,7 @@ def test_the_suite_overrules_the_bundled_data_and_judges_tuning_apart(
     experiment, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    seven, parts = [*RIVALS, CCS], {"main": "default", "suite": "suite"}
+    seven, parts = [*RIVALS, CCS], {"main": "default", "claims": "suite"}
     default = experiment(
         tmp_path / "results", SETS, seven, lambda _, m: 1 + (m == CCS), paper=parts
     )
@@ -168,7 +168,7 @@ def test_the_suite_overrules_the_bundled_data_and_judges_tuning_apart(
 
 
 def test_claims_take_the_own_cut_when_the_metrics_do_not(experiment, tmp_path):
-    methods, parts = ["confidence_only", CCS], {"suite": "suite"}
+    methods, parts = ["confidence_only", CCS], {"claims": "suite"}
 
     def gain(name, own_cut):
         # A user's file is measured at another threshold than zero.

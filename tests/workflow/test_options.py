@@ -16,8 +16,9 @@ from ccsvm.cli import main
         ("--jobs", "--jobs/-j: expected one argument"),
     ],
 )
-def test_a_mistyped_option_gets_one_line(arguments, message, capsys, monkeypatch, tmp_path):
-    monkeypatch.delattr("os.execv")
+def test_a_mistyped_option_gets_one_line(
+    arguments, message, capsys, monkeypatch, tmp_path, snakemake_options
+):
     monkeypatch.chdir(tmp_path)
     assert main(["run", *arguments.split()]) != 0
     [line] = capsys.readouterr().err.splitlines()

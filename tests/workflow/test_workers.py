@@ -1,10 +1,8 @@
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
-from ccsvm.cli import running
 from ccsvm.importing import import_object
 
 SCRIPT = """
@@ -40,11 +38,3 @@ def test_workers_need_no_signal_masks(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     printed = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
     assert printed.split() == ["imported", "3.0"]
-
-
-def test_on_windows_the_command_waits_for_snakemakes_status(monkeypatch):
-    monkeypatch.setattr(running, "sys", SimpleNamespace(platform="win32", exit=sys.exit))
-    monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.delattr("os.execv")
-    with pytest.raises(SystemExit, match="7"):
-        running.hand_over([sys.executable, "-c", "raise SystemExit(7)"])

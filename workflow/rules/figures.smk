@@ -1,5 +1,6 @@
 FIGURES = f"{RESULTS}/figures"
 SET_FIGURE = f"{FIGURES}/{{kind}}/{{dataset}}.{{to}}"
+OVERVIEW = f"{FIGURES}/overview"
 BOUNDARY_EXAMPLE = f"{WORK}/boundary_example.parquet"
 DECISION_FIGURES = [f"{FIGURES}/decision"] if OUTLINE.has_own_files else []
 EXPLAINS_PAPER = paper.CCS in OUTLINE.methods and not OUTLINE.has_own_files
@@ -16,7 +17,7 @@ rule figures:
             dataset=OUTLINE.clean_datasets,
             to=contents.FIGURE_FORMATS,
         ),
-        f"{FIGURES}/overview",
+        OVERVIEW,
         DECISION_FIGURES,
 
 
@@ -112,7 +113,7 @@ rule draw_overview:
         boundary=BOUNDARY_EXAMPLE if EXPLAINS_PAPER else [],
     output:
         report(
-            directory(f"{FIGURES}/overview"),
+            directory(OVERVIEW),
             patterns=["{name}.png"],
             caption="../report/overview.rst",
             category="Figures",

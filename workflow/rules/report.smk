@@ -4,7 +4,7 @@ rule html_report:
         **SHOWN_FILES,
         curves=CURVES,
         siblings=SIBLING_RESULTS,
-        figures=[rules.draw_overview.output, DECISION_FIGURES],
+        figures=[OVERVIEW if OUTLINE.compares_sets else [], DECISION_FIGURES],
     output:
         report(f"{RESULTS}/report.html", caption="../report/report.rst", category="Findings"),
     log:
@@ -24,4 +24,9 @@ rule html_report:
         )
 
 
-REPORT_TARGETS = [*rules.tables.output, *rules.figures.input, *rules.html_report.output]
+# A run on one file draws only what its report shows; the target `figures` draws the rest.
+REPORT_TARGETS = [
+    *rules.tables.output,
+    *(rules.figures.input if OUTLINE.compares_sets else DECISION_FIGURES),
+    *rules.html_report.output,
+]

@@ -7,14 +7,16 @@ import numpy as np
 from ccsvm._workflow.parsed import waiting_rows
 from ccsvm._workflow.plan import ALL_FOLDS, Study
 from ccsvm.benchmark.artifacts import read_dataset
-from ccsvm.benchmark.fold_metrics import check_metrics
-from ccsvm.benchmark.protocol import check_method
-from ccsvm.benchmark.splitting import outer_folds
+from ccsvm.benchmark.splitting import check_outer_folds
 from ccsvm.data.dataset import Dataset
 
 
 def check_study(study: Study) -> None:
     """Raise an InputError for the first method or data set that cannot run."""
+    # These need scikit-learn, which the command that calls `check_folds` can do without.
+    from ccsvm.benchmark.fold_metrics import check_metrics
+    from ccsvm.benchmark.protocol import check_method
+
     for name in study.clean_datasets:
         entry = study.datasets[name]
         if entry.task is not None:
@@ -30,4 +32,4 @@ def check_study(study: Study) -> None:
 
 def check_folds(study: Study, name: str, data: Dataset, about: dict[str, Any]) -> None:
     for repeat in range(1 if data.groups is None else study.split_counts(name)[0]):
-        outer_folds(data, about, study.split_settings(name, str(repeat), ALL_FOLDS))
+        check_outer_folds(data, about, study.split_settings(name, str(repeat), ALL_FOLDS))

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from ccsvm.errors import InputError
+from ccsvm.telling import INTERRUPTED, say
 
-_INTERRUPTED = 130
 _RESUMES = "Finished work is kept, and the same command resumes it."
 
 
@@ -38,14 +38,10 @@ def show_incomplete() -> None:
 
 def exit_interrupted() -> NoReturn:
     say(f"The run was interrupted. {_RESUMES}")
-    sys.exit(_INTERRUPTED)
+    sys.exit(INTERRUPTED)
 
 
 def _is_current(file: Path) -> bool:
     """A run for some targets can leave behind what was written about earlier results."""
     metrics = file.with_name("metrics.csv")
     return file.exists() and metrics.exists() and file.stat().st_mtime >= metrics.stat().st_mtime
-
-
-def say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)

@@ -23,6 +23,7 @@ from ccsvm.benchmark.entries import Entry, list_entries
 from ccsvm.data.options import option_words
 from ccsvm.errors import InputError
 from ccsvm.learners.methods import Method
+from ccsvm.report.contents import compares_sets
 
 ALL_FOLDS = "all"
 _RESULT_KEYS = (*PROTOCOL_KEYS, "file_protocol", "against")
@@ -40,8 +41,17 @@ class Outline:
     config: dict[str, Any]
     clean_datasets: list[str]
     methods: list[str]
-    has_own_files: bool
+    own_sets: int
+    all_sets: int  # with their noisy copies
     rows: int
+
+    @property
+    def has_own_files(self) -> bool:
+        return self.own_sets > 0
+
+    @property
+    def compares_sets(self) -> bool:
+        return compares_sets(self.all_sets, self.own_sets)
 
 
 @dataclass(frozen=True)
@@ -75,10 +85,9 @@ class Study:
 
     @cached_property
     def outline(self) -> Outline:
-        has_own_files = any(entry.files for entry in self.datasets.values())
-        rows = sum(rows for rows, _ in self.shapes.values())
-        planned = Outline(self.config, self.clean_datasets, list(self.methods), has_own_files, rows)
-        return self.stored or planned
+        clean, rows = self.clean_datasets, sum(rows for rows, _ in self.shapes.values())
+        counts = sum(bool(self.datasets[name].files) for name in clean), len(self.datasets)
+        return self.stored or Outline(self.config, clean, list(self.methods), *counts, rows)
 
     def training_rows(self, dataset: str) -> int:
         rows = self.shapes[dataset][0]

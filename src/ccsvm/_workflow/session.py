@@ -33,11 +33,16 @@ class Session:
         self._results = base / study.results
         self._inputs = [Path(f) for e in study.datasets.values() for f in e.files + e.tests]
         if not study.stored:
-            prepare_workers(_FIRST_WORKERS, "ccsvm.benchmark.training")
+            prepare_workers(_FIRST_WORKERS)
             call_in_worker("ccsvm._workflow.checks.check_study", study)
         self._ledger = Ledger(self._results)
         self._ledger.claim(outputs, self._inputs)
-        if self._results / "manifest.json" in outputs:
+        renews_results = self._results / "manifest.json" in outputs
+        # A figure that is drawn only on request must not stay beside a report on newer results.
+        self._renewed = (
+            outputs if renews_results and self._results / "report.html" in outputs else []
+        )
+        if renews_results:
             # If this run stops short of new curves, a later drawing must not take the old ones.
             self._ledger.remove([CURVES_FILE], self._inputs)
         for folder in (self._results, base / "resources/downloads"):
@@ -47,6 +52,6 @@ class Session:
         self._ledger.settle()
 
     def succeed(self, final_outputs: Iterable[Path]) -> None:
-        self._ledger.remove_outdated(final_outputs, self._inputs)
+        self._ledger.remove_outdated(self._renewed or final_outputs, self._inputs)
         # Of several experiments the first sums up, since its claims draw on the others.
         show_results(self._results, with_summary=not self._study.lenders)

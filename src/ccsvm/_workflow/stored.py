@@ -47,6 +47,5 @@ def read_outline(folder: Path) -> Outline:
 
     results = Results(folder)
     rows = int(results.datasets["rows"].sum())
-    return Outline(
-        results.config, results.clean_sets, results.methods, bool(results.own_sets), rows
-    )
+    counts = len(results.own_sets), len(results.datasets)
+    return Outline(results.config, results.clean_sets, results.methods, *counts, rows)

@@ -16,6 +16,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from typing import Any
 
 from ccsvm.errors import InputError
@@ -23,6 +24,7 @@ from ccsvm.importing import import_object
 
 # A pool per process, so that one that dies takes no other job with it.
 _idle: list[ProcessPoolExecutor] = []
+_first_imports: list[Future[None]] = []
 _stopped = threading.Event()
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's default, a tenth of a job is the collector
 
@@ -31,7 +33,7 @@ def call_in_worker(function: str, *arguments: Any) -> Any:
     """Call the function at this import path in an idle worker, or else in a new one."""
     worker = _take()
     try:
-        return _submit(worker, _call, function, *arguments).result()
+        return _submit(worker, _call, Path.cwd(), sys.path, function, *arguments).result()
     except BrokenProcessPool:
         worker = _new_worker()
         cause = "was interrupted" if _stopped.is_set() else "died, perhaps for lack of memory"
@@ -40,16 +42,27 @@ def call_in_worker(function: str, *arguments: Any) -> Any:
         _idle.append(worker)
 
 
-def prepare_workers(count: int, module: str) -> None:
-    """Have `count` workers; new ones import `module` while this process goes on."""
+def prepare_workers(count: int) -> None:
+    """Have so many workers; new ones import what training needs while this process goes on."""
     for _ in range(count - len(_idle)):
-        _idle.append(worker := _new_worker())
-        _submit(worker, _import, module)
+        _idle.insert(0, worker := _new_worker())  # behind those that are ready
+        _first_imports.append(_submit(worker, _import, "ccsvm.benchmark.training"))
+
+
+def dismiss_workers() -> None:
+    """A run that ends before its workers are ready need not wait for their imports."""
+    if not all(started.done() for started in _first_imports):
+        _kill_workers()
 
 
 def stop_workers() -> None:
     """End every call, now and from now on."""
     _stopped.set()
+    _kill_workers()
+
+
+def _kill_workers() -> None:
+    _idle.clear()
     for process in multiprocessing.active_children():
         process.kill()
 
@@ -91,6 +104,7 @@ def _start() -> None:
     atexit.register(gc.freeze)  # skips the last collection
     # First, since conda's build cannot be loaded once the system's OpenSSL or C++ library is.
     _import("pyarrow")
+    os.environ.pop("PYTHONSAFEPATH", None)  # it was for this start, and not for a method's scripts
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -105,5 +119,8 @@ def _import(module: str) -> None:
     importlib.import_module(module)
 
 
-def _call(function: str, *arguments: Any) -> Any:
+def _call(folder: Path, import_path: list[str], function: str, *arguments: Any) -> Any:
+    # A worker may have started before Snakemake entered its folder.
+    os.chdir(folder)
+    sys.path[:] = import_path
     return import_object(function)(*arguments)

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ccsvm.errors import InputError
-from ccsvm.report.results import KEY
+from ccsvm.report.contents import KEY
 from ccsvm.report.shipped import FIT_COLUMNS, Shipped
 
 

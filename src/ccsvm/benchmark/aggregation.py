@@ -30,9 +30,8 @@ from ccsvm.decision.goal import Goal
 from ccsvm.errors import InputError
 from ccsvm.files import atomic_path
 from ccsvm.model.parts.actions import CostMatrix, matrix_json
+from ccsvm.report.contents import FORMAT, KEY
 
-MANIFEST_FORMAT = 3
-KEYS = ["dataset", "method", "repeat", "fold"]
 _RECORDED_VERSIONS = {
     *("ccsvm", "imbalanced-learn", "matplotlib", "numba", "numpy", "pandas"),
     *("pyarrow", "scikit-learn", "scipy", "snakemake"),
@@ -84,7 +83,7 @@ def _named_fits(path: str) -> pa.Table:
 
 
 def _require_every_fold(fits: pa.Table, described: dict[str, Any]) -> None:
-    found = fits.select(KEYS).to_pandas().drop_duplicates().groupby(KEYS[:2]).size()
+    found = fits.select(KEY).to_pandas().drop_duplicates().groupby(KEY[:2]).size()
     for (dataset, method), count in found.items():
         if count != (wanted := described[dataset]["repeats"] * described[dataset]["folds"]):
             raise InputError(
@@ -94,7 +93,7 @@ def _require_every_fold(fits: pa.Table, described: dict[str, Any]) -> None:
 
 
 def _predictions(fits: pa.Table) -> pa.Table:
-    table = fits.select(KEYS).take(pc.list_parent_indices(fits["row"]))
+    table = fits.select(KEY).take(pc.list_parent_indices(fits["row"]))
     for name in TEST_ROW_FIELDS:
         table = table.append_column(name, pc.list_flatten(fits[name]))
     return table
@@ -104,13 +103,13 @@ def _metrics(
     fits: pa.Table, bases: dict[str, tuple[Arrays, CostMatrix | None]], settings: dict[str, Any]
 ) -> pd.DataFrame:
     records, goals = [], {about["dataset"]: Goal.stored(about) for about in settings["datasets"]}
-    for fit in fits.select([*KEYS, "hindsight_cost", *TEST_ROW_FIELDS]).to_pandas().itertuples():
+    for fit in fits.select([*KEY, "hindsight_cost", *TEST_ROW_FIELDS]).to_pandas().itertuples():
         cases, matrix = bases[fit.dataset]
         tested = {name: values[fit.row] for name, values in cases.items()}
         if matrix:
             tested["paid"] = matrix.cells[tested["label"], fit.action]
         measured = fold_metrics(fit, tested, settings["config"]["metrics"], goals[fit.dataset])
-        records.append({key: getattr(fit, key) for key in KEYS} | measured)
+        records.append({key: getattr(fit, key) for key in KEY} | measured)
     return pd.DataFrame(records)
 
 
@@ -214,7 +213,7 @@ def _manifest(settings: dict[str, Any], files: dict[str, Any], metrics: bytes) -
         if (found := next(iter(metadata.distributions(name=name)), None))
     }
     manifest = {
-        "format": MANIFEST_FORMAT,
+        "format": FORMAT,
         "seed": settings["config"]["seed"],
         **{key: settings[key] for key in ("name", "config", "methods", "stored", "code")},
         "versions": {"python": platform.python_version(), **versions, **settings["packages"]},

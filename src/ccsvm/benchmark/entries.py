@@ -67,10 +67,11 @@ def list_entries(config: Mapping[str, Any]) -> dict[str, Entry]:
     return entries
 
 
-def _options(keys: Mapping[str, Any]) -> TableOptions:
+def valid_options(keys: Mapping[str, Any]) -> TableOptions:
+    """Refuses costs and limits that do not go together."""
     check_costs((options := table_options(keys)).amounts)
-    if options.costs:
-        Goal.within(keys).check_with_matrix(bool(options.amounts))
+    if (goal := Goal.within(keys)) and options.costs:
+        goal.check_with_matrix(bool(options.amounts))
     return options
 
 
@@ -95,7 +96,7 @@ def _catalogued(keys: dict[str, Any], by_task: dict[str, Source]) -> Entry:
     source = by_task[name]
     task = source.tasks[name]
     costs = {"cost_fn": task.cost_fn, "cost_fp": task.cost_fp, "cost_tp": task.cost_tp}
-    options = _options(keys if "cost_fn" in keys else costs | keys)
+    options = valid_options(keys if "cost_fn" in keys else costs | keys)
     family = keys.get("family", source.family)
     return Entry(name, name, task.title, family, options, Goal.within(keys), source, task)
 
@@ -117,7 +118,7 @@ def _own(keys: dict[str, Any]) -> Iterator[Entry]:
             base=safe,
             title=title,
             family=keys.get("family", safe),
-            options=_options(keys | {"costs": matrix}),
+            options=valid_options(keys | {"costs": matrix}),
             goal=Goal.within(keys),
             files=tuple(str(Path(file).absolute()) for file in files),
             tests=tuple(str(Path(file).absolute()) for file in tests),

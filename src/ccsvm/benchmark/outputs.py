@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ccsvm.benchmark.leaderboard import standings_tables
-from ccsvm.paper.claims import experiments_of, judge_claims
+from ccsvm.paper.claims import judge_claims
 from ccsvm.paper.contents import CAPTIONS
 from ccsvm.paper.published import published_table
 from ccsvm.paper.readings import judge_readings, readings_table
@@ -37,12 +37,11 @@ def write_report(folder: str | Path, siblings: Iterable[str] = ()) -> None:
 
 
 def paper_tables(results: Results, others: list[Results], judgements: list[Judgement]) -> Tables:
-    finished = {other.name: other for other in others}
-    readings = judge_readings(results, finished)
+    readings, claims = judge_readings(results, others), results.config["paper"].get("claims")
     tables = {
         "published": published_table(results),
         "readings": readings_table(readings),
-        "wins": wins_table(finished[experiments_of(results)["claims"]]) if readings else None,
+        "wins": wins_table(next(o for o in others if o.name == claims)) if readings else None,
         "claims": claims_table(judgements),
         **{f"paper_{metric}": papers_table(results, metric) for metric in HEADLINE_METRICS},
     }

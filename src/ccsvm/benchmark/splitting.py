@@ -45,9 +45,24 @@ def _sample(rows: np.ndarray, y: np.ndarray, count: int | None, seed: int) -> np
 
 def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) -> list[Split]:
     """The folds of one repeat, or an InputError if one of them would lack a class."""
-    count, name = settings["fold_count"], settings["base"]
     if "ready_folds" in about:
         return [(np.arange(*train), np.arange(*test)) for train, test in about["ready_folds"]]
+    return _drawn(data, _fold_groups(data, about, settings), settings)
+
+
+def check_outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) -> None:
+    """Raise what `outer_folds` would. Without groups or times, enough rows always fill them."""
+    if "ready_folds" not in about:
+        groups = _fold_groups(data, about, settings)
+        if groups is not None or data.times is not None:
+            _drawn(data, groups, settings)
+
+
+def _fold_groups(
+    data: Dataset, about: dict[str, Any], settings: dict[str, Any]
+) -> np.ndarray | None:
+    """Which rows stay together, if that leaves enough of each class."""
+    count, name = settings["fold_count"], settings["base"]
     groups, unit = data.groups, "rows" if data.groups is None else "groups"
     if settings["copies_together"]:
         groups = copy_groups(data.features, data.labels, groups, data.dates)
@@ -59,6 +74,11 @@ def outer_folds(data: Dataset, about: dict[str, Any], settings: dict[str, Any]) 
     for label, which in reversed(list(enumerate(classes))):
         if (units := class_units(data.labels == label, groups)) < count:
             raise InputError(f"{name}: the {which} has {units} {unit}, too few for {count} folds")
+    return groups
+
+
+def _drawn(data: Dataset, groups: np.ndarray | None, settings: dict[str, Any]) -> list[Split]:
+    count, name = settings["fold_count"], settings["base"]
     seed = derive_seed(settings["seed"], name, settings["repeat"])
     folds = draw_folds(count, data.labels, groups, data.times, seed)
     if len(folds) < count or not all(has_both_classes(data.y[test]) for _, test in folds):

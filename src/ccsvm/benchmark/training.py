@@ -18,6 +18,7 @@ from ccsvm.data.dataset import Dataset
 from ccsvm.decision.decider import Decider
 from ccsvm.decision.goal import Goal
 from ccsvm.learners.methods import Method
+from ccsvm.metrics._ranking import flagged_totals
 
 _PROBABILITY_COSTS = np.linspace(0, 1, 101)
 _OWN_CHOICES = ("weights_", "settings_", "depth_", "C_")
@@ -109,8 +110,8 @@ def _hindsight_cost(test: Dataset, probability: np.ndarray, goal: Goal) -> float
     at_stake = probability * miss + (1 - probability) * alarm
     urgency = probability * miss / np.where(at_stake == 0, 1, at_stake)
     (flagged, passed), weights = test.costs.paid(test.y), test.row_weights()
-    extra = np.bincount(np.unique(-urgency, return_inverse=True)[1], weights * (flagged - passed))
-    return float((weights @ passed + min(0, extra.cumsum().min())) / weights.sum())
+    _, (extra,) = flagged_totals(urgency, weights * (flagged - passed))
+    return float((weights @ passed + extra.min()) / weights.sum())
 
 
 def _test_results(

@@ -7,8 +7,7 @@ import click
 
 from ccsvm.cli.commands import ccsvm
 from ccsvm.errors import InputError
-
-_INTERRUPTED = 130
+from ccsvm.telling import INTERRUPTED
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -25,7 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
     except MemoryError:
         return _fail("out of memory; use fewer rows or columns", 1)
     except click.Abort:
-        return _fail("interrupted", _INTERRUPTED)
+        return _fail("interrupted", INTERRUPTED)
 
 
 def _fail(message: str, status: int) -> int:

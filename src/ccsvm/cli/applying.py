@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ccsvm.cli.console import progress, say
+from ccsvm.cli.console import progress
 from ccsvm.data.formats import read_chunks
 from ccsvm.data.table import Table
 from ccsvm.model.application import Application
+from ccsvm.telling import say
 
 
 def chunks_for(applied: Application, file: Path, encoding: str | None) -> Iterator[Table]:

@@ -11,13 +11,13 @@ from typing import Any
 import yaml
 
 from ccsvm.benchmark.config import merge, resolve_config, unknown
-from ccsvm.benchmark.entries import distinct_titles
-from ccsvm.cli.console import introduce, progress, say
+from ccsvm.benchmark.entries import distinct_titles, valid_options
+from ccsvm.cli.console import introduce, progress
 from ccsvm.cli.options import Settings, flag
-from ccsvm.data.options import TableOptions, table_options
-from ccsvm.decision.goal import Goal, check_costs
+from ccsvm.data.options import TableOptions
 from ccsvm.errors import InputError
 from ccsvm.paths import project_root
+from ccsvm.telling import say
 
 Config = dict[str, Any]
 
@@ -27,8 +27,7 @@ _MOST_ROWS = {
     **dict.fromkeys(["auto", "logistic", "boosting"], 5_000_000),
     **dict.fromkeys(["auto_svm", "ccs_svm"], 8_000),
 }
-# Past these sizes one cross-validation, and then three folds, are steady enough.
-_MOST_ROWS_TO_REPEAT, _MOST_ROWS_FOR_ALL_FOLDS = 2_000, 50_000
+_MOST_ROWS_FOR_ALL_FOLDS = 50_000  # beyond, three folds are steady enough
 _FEWEST_FOLDS = 3
 
 
@@ -54,10 +53,7 @@ def file_settings(file: Path, settings: Settings, config: Config) -> Settings:
 
 def checked_options(settings: Settings) -> TableOptions:
     with spelled_as_options():
-        check_costs((options := table_options(settings)).amounts)
-        if (goal := Goal.within(settings)) and options.costs:
-            goal.check_with_matrix(bool(options.amounts))
-    return options
+        return valid_options(settings)
 
 
 @contextmanager
@@ -132,11 +128,11 @@ def _files_config(files: list[Path], settings: Settings, base: Config, folder: P
 
 
 def _sized(rows: int, left_out: list[str]) -> Config:
-    defaults = resolve_config({})
     return {
         "methods": [method for method in _MOST_ROWS if method not in left_out],
-        "repeats": defaults["repeats"] if rows <= _MOST_ROWS_TO_REPEAT else 1,
-        "folds": defaults["folds"] if rows <= _MOST_ROWS_FOR_ALL_FOLDS else _FEWEST_FOLDS,
+        # On 300 or 1,000 rows, a second repeat takes only a twentieth off the error of a cost.
+        "repeats": 1,
+        "folds": resolve_config({})["folds"] if rows <= _MOST_ROWS_FOR_ALL_FOLDS else _FEWEST_FOLDS,
     }
 
 

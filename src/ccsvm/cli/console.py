@@ -1,8 +1,7 @@
-"""Notes and progress. They go to standard error, which leaves standard output to results."""
+"""Notes and progress on standard error, and results as JSON."""
 
 import json
 import math
-import sys
 import threading
 import time
 import warnings
@@ -11,15 +10,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ccsvm.progress import listening
+from ccsvm.telling import say
 
 if TYPE_CHECKING:
     from ccsvm.data.task import Task
 
 _SECONDS_BETWEEN_PROGRESS = 5
-
-
-def say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

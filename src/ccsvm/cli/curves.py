@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from tabulate import tabulate
 
-from ccsvm.cli.console import print_json, progress, say
+from ccsvm.cli.console import print_json, progress
 from ccsvm.cli.outputs import check_writable
 from ccsvm.data.columns import NUMBER, read_column
 from ccsvm.data.formats import read_table
@@ -28,6 +28,7 @@ from ccsvm.metrics import (
     savings,
 )
 from ccsvm.stats import cheapest_ranges
+from ccsvm.telling import say
 
 _FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
 _MOST_CURVES_IN_FIGURE = 20

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import os
-import signal
-import subprocess
+import runpy
 import sys
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from ccsvm._workflow.console import exit_interrupted
+from ccsvm._workflow.workers import dismiss_workers, prepare_workers
 from ccsvm.cli.configs import Config, run_config, shipped
 from ccsvm.cli.forwarding import check_forwarded
 from ccsvm.cli.options import Settings
@@ -39,20 +40,25 @@ def run_workflow(
     check_writable(folder / "results" / "metrics.csv")
     allow_modules_in(folder)
     allow_modules_in(Path.cwd())
-    config = run_config(files, task, methods, config, folder)
-    workflow = ["--snakefile", project_root() / snakefile, "--directory", folder.absolute()]
-    settings = ["--configfile", _write_config(config, folder)]
-    # -P keeps a stray random.py in the user's folder from replacing the standard library's.
-    command = [sys.executable, "-P", "-m", "ccsvm._workflow", *settings, *workflow, *extra]
-    hand_over(list(map(str, command)))
+    # Or a stray random.py in the user's folder would replace the standard library's in a worker.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        if files:
+            prepare_workers(1)  # more would compete with the reading of the file
+        config = run_config(files, task, methods, config, folder)
+        workflow = ["--snakefile", project_root() / snakefile, "--directory", folder.absolute()]
+        run_snakemake(["--configfile", _write_config(config, folder), *workflow, *extra])
+    finally:
+        dismiss_workers()
 
 
-def hand_over(command: list[str]) -> None:
-    """The command takes this process over, so that signals and the exit status are its own."""
-    if sys.platform == "win32":  # where `execv` neither waits nor quotes
-        signal.signal(signal.SIGINT, lambda *_: None)
-        sys.exit(subprocess.call(command))
-    os.execv(command[0], command)
+def run_snakemake(options: Sequence[object]) -> None:
+    """In this process, whose first worker is ready. It ends with Snakemake's exit status."""
+    sys.argv = ["snakemake", *map(str, options)]
+    try:
+        runpy.run_module("snakemake", run_name="__main__")
+    except KeyboardInterrupt:  # before our rules were read
+        exit_interrupted()
 
 
 def _snakemake_options(given: Sequence[str], cores: str | None) -> list[str]:

@@ -1,6 +1,5 @@
 """Data frames of any library, and Parquet's columns, as the cells that a file's reader gives."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,9 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccsvm.data.table import Table
-from ccsvm.data.text import as_text, listing, number_text, tidy
-from ccsvm.errors import InputError
+from ccsvm.data.table import Table, distinct_names
+from ccsvm.data.text import as_text, number_text, tidy
 
 FRAME = "data frame"
 _SOURCE = "the frame"
@@ -28,9 +26,7 @@ def frame_table(frame: Any) -> Table:
     else:
         frame = pa.table(frame)
         names, columns = frame.column_names, [column.combine_chunks() for column in frame.columns]
-    names = [tidy(str(name)) for name in names]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"{_SOURCE}: several columns are named {listing(repeated)}; rename them")
+    names = distinct_names(_SOURCE, [tidy(str(name)) for name in names])
     return typed_table(_SOURCE, FRAME, names, columns, np.arange(len(frame)))
 
 

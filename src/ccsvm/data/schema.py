@@ -194,18 +194,18 @@ def read_costs(
     table: Table, name: str, may_be_gain: bool, notation: Notation | None = None
 ) -> tuple[np.ndarray, Notation]:
     costs, notation = complete_values(table, name, "a cost", notation)
-    if not may_be_gain and (costs < 0).any():
-        negative = table.quote(name, int(costs.argmin()))
-        raise table.error(f"column {name!r} has the negative cost {negative}")
-    return costs, notation
+    return costs if may_be_gain else _not_negative(table, name, costs, "cost"), notation
 
 
 def read_weights(table: Table, name: str) -> np.ndarray:
-    weights = complete_values(table, name, "a weight")[0]
-    if (weights < 0).any():
-        negative = table.quote(name, int(weights.argmin()))
-        raise table.error(f"column {name!r} has the negative weight {negative}")
-    return weights
+    return _not_negative(table, name, complete_values(table, name, "a weight")[0], "weight")
+
+
+def _not_negative(table: Table, name: str, values: np.ndarray, meaning: str) -> np.ndarray:
+    if (values < 0).any():
+        negative = table.quote(name, int(values.argmin()))
+        raise table.error(f"column {name!r} has the negative {meaning} {negative}")
+    return values
 
 
 def cells_note(count: int, fault: str, example: str) -> str:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -87,6 +87,12 @@ def find_names(wanted: Iterable[str], names: Sequence[str]) -> dict[str, str | N
         alike[spelling(name)].append(name)
     only = {key: found[0] for key, found in alike.items() if len(found) == 1}
     return {name: name if name in exact else only.get(spelling(name)) for name in wanted}
+
+
+def distinct_names(source: str, names: list[str]) -> list[str]:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{source}: several columns are named {listing(repeated)}; rename them")
+    return names
 
 
 def suggest(wanted: str, choices: Sequence[str], plural: str) -> str:

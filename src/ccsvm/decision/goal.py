@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ccsvm.errors import InputError
+from ccsvm.telling import listed
 
 _CELLS = {
     "cost_fn": "a missed positive",
@@ -94,12 +95,12 @@ class Goal:
             aim = "the least cost under a matrix of labels and actions"
         elif costs:
             cells = [f"{_CELLS[name]} costs {_amount(cost)}" for name, cost in costs.items()]
-            aim = f"the least cost, where {_joined(cells)}"
+            aim = f"the least cost, where {listed(cells)}"
         elif self.fills_limits:
             aim = "to catch the most positives"
         else:
             aim = "to flag the fewest rows" if self.min_recall else "the best G-mean"
-        limits = f", with {_joined([*self.limits().values()])}" if self.limits() else ""
+        limits = f", with {listed(self.limits().values())}" if self.limits() else ""
         text = f"The goal is {aim}{limits}."
         if self.prevalence is not None:
             text += f" Figures assume that {_percent(self.prevalence)} of the rows are positive."
@@ -133,7 +134,3 @@ def _percent(share: float) -> str:
 
 def _amount(cost: float | str) -> str:
     return f"the row's {cost!r}" if isinstance(cost, str) else f"{cost:,.10g}"
-
-
-def _joined(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

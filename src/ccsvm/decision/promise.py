@@ -10,6 +10,7 @@ from ccsvm.decision.outcomes import COUNTS, MEASURES, Figures, figures_of, outco
 from ccsvm.decision.rules import Choice
 from ccsvm.model.parts.actions import CostMatrix
 from ccsvm.stats import beats_chance
+from ccsvm.telling import SAVING_COULD_BE_CHANCE
 
 _SHUFFLED_ROWS = 20_000
 _NO_SKILL = (
@@ -57,10 +58,7 @@ def _widened_to(promise: Figures, values: dict[str, float]) -> Figures:
 
 def _with_doubt(promise: Figures, is_lucky: bool, remarks: list[str]) -> Figures:
     if not is_lucky and promise["savings"] > 0 >= promise["intervals"]["savings"][0]:
-        is_lucky, remarks = (
-            True,
-            [*remarks, "The saving could be chance: its interval includes zero."],
-        )
+        is_lucky, remarks = True, [*remarks, SAVING_COULD_BE_CHANCE]
     return promise | {"could_be_chance": is_lucky, "remarks": remarks}
 
 

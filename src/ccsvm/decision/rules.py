@@ -11,6 +11,7 @@ from ccsvm.decision.actions import choose_actions
 from ccsvm.decision.calibration import calibrate, shifted
 from ccsvm.decision.goal import LIMITS, Goal
 from ccsvm.errors import ConstantModelWarning, UnmetGoalWarning
+from ccsvm.metrics._ranking import flagged_totals
 from ccsvm.model.parts.actions import Actions
 from ccsvm.model.parts.decision import Calibration, Rule, finite
 from ccsvm.model.parts.part import Part
@@ -100,15 +101,14 @@ class _Cuts:
     def __init__(
         self, priority: np.ndarray, probability: np.ndarray, y: np.ndarray, weights: np.ndarray
     ) -> None:
-        values, places = np.unique(-priority, return_inverse=True)
-        middles = np.minimum(-(values[1:] + values[:-1]) / 2, np.nextafter(-values[:-1], -np.inf))
-        self.levels = np.concatenate([[np.inf], middles, [-np.inf]])
-        self._falling, self._sizes = values, np.bincount(places)
-        self._positive_weight = np.average(weights, weights=weights * y)
-        self._flagged, self._caught, self._expected = (
-            np.append(0, np.bincount(places, weights * amount).cumsum())
-            for amount in (1, y, probability)
+        amounts = np.ones(len(y)), weights, weights * y, weights * probability
+        values, (rows, self._flagged, self._caught, self._expected) = flagged_totals(
+            priority, *amounts
         )
+        middles = np.minimum((values[1:] + values[:-1]) / 2, np.nextafter(values[:-1], -np.inf))
+        self.levels = np.concatenate([[np.inf], middles, [-np.inf]])
+        self._falling, self._sizes = -values, np.diff(rows)
+        self._positive_weight = np.average(weights, weights=weights * y)
 
     def preferred(self, goal: Goal) -> float:
         """The level that a goal without costs aims at, before its limits."""

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from ccsvm import progress
+from ccsvm.classes import class_means
 from ccsvm.data.dataset import Dataset
 from ccsvm.data.encoder import has_effects, with_indicators
 from ccsvm.data.folds import Split, held_out_rows
@@ -131,7 +132,7 @@ class _Machines:
         weights = data.row_weights()
         costs = importance / weights
         # The root, or the few dearest rows would decide the whole fit.
-        relative = np.maximum(costs / _class_means(costs, self._positive), _MIN_RELATIVE_COST)
+        relative = np.maximum(costs / class_means(costs, self._positive), _MIN_RELATIVE_COST)
         self._row_weights = weights * np.sqrt(relative)
 
     def held_out(self, setting: Setting) -> np.ndarray:
@@ -188,7 +189,3 @@ class _Machines:
         side, weights = self._positive[rows].astype(np.intp), self._row_weights[rows]
         bounds[rows] = weights / np.bincount(side, weights)[side] * len(rows) / 2
         return bounds
-
-
-def _class_means(values: np.ndarray, positive: np.ndarray) -> np.ndarray:
-    return np.where(positive, values[positive].mean(), values[~positive].mean())

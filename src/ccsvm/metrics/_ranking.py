@@ -15,6 +15,15 @@ def between(lower: Floats, upper: Floats) -> Floats:
     return np.where(middle < upper, middle, lower)
 
 
+def flagged_totals(priority: Floats, *amounts: Floats) -> tuple[Floats, list[Floats]]:
+    """The distinct priorities, falling, and each amount's sum over the rows flagged down to each.
+
+    The sums start with that of no row.
+    """
+    values, places = np.unique(-priority, return_inverse=True)
+    return -values, [np.append(0, np.bincount(places, amount).cumsum()) for amount in amounts]
+
+
 @dataclass(frozen=True)
 class Ranking:
     """Counts of flagged rows as the cut falls through the distinct scores of positive rows.

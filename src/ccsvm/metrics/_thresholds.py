@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ccsvm.errors import InputError
 from ccsvm.metrics._costs import normalized_expected_cost
 from ccsvm.metrics._inputs import Floats, error_costs, labelled_scores, split_scores
-from ccsvm.metrics._ranking import between, rank_scores
+from ccsvm.metrics._ranking import between, flagged_totals, rank_scores
 
 
 def best_gmean_threshold(
@@ -34,12 +34,10 @@ def cheapest_threshold(
     """
     positive, scores = labelled_scores(y_true, y_score, pos_label)
     miss, alarm = error_costs(cost_fn, cost_fp, len(scores))
-    cuts, cut_of_row = np.unique(scores, return_inverse=True)
-    extra_cost = np.bincount(cut_of_row, weights=np.where(positive, -miss, alarm))
-    flagged_cuts = np.argmin(np.concatenate(([0.0], np.cumsum(extra_cost[::-1]))))
-    if flagged_cuts == 0:
+    cuts, (extra_cost,) = flagged_totals(scores, np.where(positive, -miss, alarm))
+    if (flagged_cuts := extra_cost.argmin()) == 0:
         return float("inf")
-    falling = np.append(cuts[::-1], -np.inf)
+    falling = np.append(cuts, -np.inf)
     return float(between(falling[flagged_cuts], falling[flagged_cuts - 1]))
 
 

@@ -176,7 +176,7 @@ CLAIMS = [
 
 def judge_claims(results: Results, others: Iterable[Results] = ()) -> list[Judgement]:
     """All six for the main study; for another experiment, those that it can decide by itself."""
-    names = experiments_of(results)
+    names = results.config["paper"]
     parts = {part for part, name in names.items() if name == results.name}
     if results.own_sets or CCS not in results.methods:
         return []
@@ -188,11 +188,6 @@ def judge_claims(results: Results, others: Iterable[Results] = ()) -> list[Judge
             evidence = [weigh(test, names, finished) for test in tests]
             judgements.append(Judgement(number, claim.statement, _widest_deciding(evidence)))
     return judgements
-
-
-def experiments_of(results: Results) -> dict[str, str]:
-    """The experiment behind each part of the evidence. In format 2, `claims` was the suite."""
-    return {"claims": results.config["paper"].get("suite", "claims"), **results.config["paper"]}
 
 
 def weigh(test: Test, names: Mapping[str, str], finished: Mapping[str, Results]) -> Evidence:

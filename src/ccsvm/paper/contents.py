@@ -24,7 +24,7 @@ FINDINGS_TABLES = (
 )
 FINDINGS_FIGURES = ("readings", "quality_time", "ranks_by_data", "families")
 
-_NO_EVIDENCE = ("published", "screening", "costs")
+_NO_EVIDENCE = ("published", "screening", "suite", "costs")
 _EVIDENCE_FILES = ("manifest.json", "metrics.csv", "datasets.parquet", "predictions.parquet")
 
 
@@ -41,8 +41,7 @@ def sibling_results(
     """
     if experiment != parts.get("main"):
         return []
-    unused = (*_NO_EVIDENCE, "suite") if "claims" in parts else _NO_EVIDENCE
-    others = {name for part, name in parts.items() if part not in unused} - {experiment}
+    others = {name for part, name in parts.items() if part not in _NO_EVIDENCE} - {experiment}
     return [
         f"results/{name}/{file}"
         for name in sorted(others)

@@ -12,7 +12,8 @@ from ccsvm.data.text import counted
 from ccsvm.metrics import gmean_at_zero
 from ccsvm.paper.verdicts import Measured, NotRunError
 from ccsvm.report.comparisons import change_under_noise, within_set
-from ccsvm.report.results import KEY, Results
+from ccsvm.report.contents import KEY
+from ccsvm.report.results import Results
 from ccsvm.stats import detectable_difference, detectable_share, share_estimate, signed_rank_test
 
 _TIE = 1e-6  # shipped results have single precision

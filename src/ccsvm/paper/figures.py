@@ -1,7 +1,9 @@
-"""Inside CCS-SVM: its cost search and confidences, and two pictures on generated data."""
+"""CCS-SVM's cost search and confidences, its claims by reading, and two generated examples."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from ccsvm.metrics import error_rates
+from ccsvm.paper.readings import CONDITIONS, TITLES, Readings
+from ccsvm.paper.verdicts import Verdict
 from ccsvm.plotting import CostCurveDisplay
 from ccsvm.report.figures import Pages
 from ccsvm.report.figures.canvas import Canvas
@@ -19,6 +23,12 @@ from ccsvm.report.figures.styles import GUIDE, NEGATIVE_COLOR, POSITIVE_COLOR, l
 from ccsvm.report.results import read_parquet
 
 _BOUNDARIES = {"svm": "SVM", "cs_svm": "CS-SVM", "ccs_svm": "CCS-SVM"}
+_MARKS = {
+    Verdict.SUPPORTED: (NEGATIVE_COLOR, "^"),
+    Verdict.NOT_SUPPORTED: (POSITIVE_COLOR, "v"),
+    Verdict.NEGLIGIBLE: (POSITIVE_COLOR, "s"),
+    Verdict.INCONCLUSIVE: ("0.45", "o"),
+}
 _CLASSES = {0: ("Negative", NEGATIVE_COLOR, "o"), 1: ("Positive", POSITIVE_COLOR, "^")}
 
 
@@ -126,4 +136,23 @@ def _cost_lines() -> Figure:
     example = 6
     roc.plot(fpr[example], 1 - fnr[example], "o", color=POSITIVE_COLOR, ms=6)
     costs.plot([0, 1], [fpr[example], fnr[example]], color=POSITIVE_COLOR)
+    return sheet.figure
+
+
+def readings_figure(readings: Readings) -> Figure:
+    marks: dict[Verdict, dict[str, Any]] = {
+        v: {"color": color, "marker": mark, "ms": 3.5} for v, (color, mark) in _MARKS.items()
+    }
+    legend = line_legend(*marks.items(), ("smallest effect that matters", GUIDE))
+    labels = ("Share of sources (%), or points in favour of CCS-SVM", "")
+    sheet = Sheet(TITLES, labels, legend, row_names=list(CONDITIONS))
+    for ax, claim in zip(sheet.axes, readings, strict=True):
+        for row, evidence in enumerate(claim.values()):
+            for place, item in enumerate(evidence):
+                assert item.measured
+                value, lower, upper = (100 * x for x in astuple(item.measured.estimate)[:3])
+                y = row + 0.36 * (place - (len(evidence) - 1) / 2)
+                ax.plot([lower, value, upper], [y] * 3, markevery=[1], lw=1, **marks[item.verdict])
+        ax.axvline(100 * item.test.scale.null, color="0.2", lw=0.6)
+        ax.axvline(100 * item.test.scale.useful, **GUIDE)
     return sheet.figure

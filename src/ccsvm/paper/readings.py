@@ -1,17 +1,13 @@
 """How far each verdict depends on our guesses at what the paper leaves open."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import astuple
 from itertools import product
-from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from ccsvm.paper.claims import CLAIMS, Condition, experiments_of, weigh
+from ccsvm.paper.claims import CLAIMS, Condition, weigh
 from ccsvm.paper.verdicts import Evidence, Role, Verdict, joint_verdict
-from ccsvm.report.figures.sheet import Sheet, line_legend
-from ccsvm.report.figures.styles import GUIDE, NEGATIVE_COLOR, POSITIVE_COLOR
 from ccsvm.report.results import Results
 from ccsvm.report.tables.report_table import Bold, ReportTable, Row
 
@@ -24,21 +20,21 @@ CONDITIONS = {
 } | {"lin, folds, tuned": Condition("", Role.TUNED)}
 _ENOUGH_READINGS = 2 / 3
 _AGAINST = (Verdict.NOT_SUPPORTED, Verdict.NEGLIGIBLE)
-_MARKS = {
-    Verdict.SUPPORTED: ("yes", NEGATIVE_COLOR, "^"),
-    Verdict.NOT_SUPPORTED: ("no", POSITIVE_COLOR, "v"),
-    Verdict.NEGLIGIBLE: ("too small", POSITIVE_COLOR, "s"),
-    Verdict.INCONCLUSIVE: ("open", "0.45", "o"),
+_ANSWERS = {
+    Verdict.SUPPORTED: "yes",
+    Verdict.NOT_SUPPORTED: "no",
+    Verdict.NEGLIGIBLE: "too small",
+    Verdict.INCONCLUSIVE: "open",
 }
-_TITLES = (
+TITLES = (
     *("1. Best G-mean", "2. Best AUC", "3. The search"),
     *("4. Labels; outliers", "5. SMOTE; RAMOBoost", "6. Many features"),
 )
 
 
-def judge_readings(results: Results, finished: Mapping[str, Results]) -> Readings:
+def judge_readings(results: Results, others: Iterable[Results]) -> Readings:
     """Empty unless every claim could be judged under every reading."""
-    names = experiments_of(results)
+    names, finished = results.config["paper"], {other.name: other for other in others}
     readings = [
         {
             title: [
@@ -78,7 +74,7 @@ def readings_table(readings: Readings) -> ReportTable | None:
         "effects in points or its share of the sources. The last row is the verdict of two thirds "
         "of the readings, if no other says the opposite.",
         _effects(readings).assign(overall=lambda d: [overall[claim - 1] for claim in d["claim"]]),
-        ["Reading", *_TITLES],
+        ["Reading", *TITLES],
         rows,
         [["Verdict", *map(Bold, overall)]],
     )
@@ -86,7 +82,7 @@ def readings_table(readings: Readings) -> ReportTable | None:
 
 def _cell(evidence: list[Evidence]) -> str:
     effects = (e.test.scale.show(e.measured.estimate.value) for e in evidence if e.measured)
-    return f"{_MARKS[joint_verdict(evidence)][0]} ({'; '.join(effects)})"
+    return f"{_ANSWERS[joint_verdict(evidence)]} ({'; '.join(effects)})"
 
 
 def _effects(readings: Readings) -> pd.DataFrame:
@@ -106,22 +102,3 @@ def _effects(readings: Readings) -> pd.DataFrame:
     ]
     columns = ["claim", "reading", "test", "on", "effect", "lower", "upper", "p", "verdict"]
     return pd.DataFrame(records, columns=columns)
-
-
-def readings_figure(readings: Readings) -> Figure:
-    marks: dict[Verdict, dict[str, Any]] = {
-        v: {"color": color, "marker": mark, "ms": 3.5} for v, (_, color, mark) in _MARKS.items()
-    }
-    legend = line_legend(*marks.items(), ("smallest effect that matters", GUIDE))
-    labels = ("Share of sources (%), or points in favour of CCS-SVM", "")
-    sheet = Sheet(_TITLES, labels, legend, row_names=list(CONDITIONS))
-    for ax, claim in zip(sheet.axes, readings, strict=True):
-        for row, evidence in enumerate(claim.values()):
-            for place, item in enumerate(evidence):
-                assert item.measured
-                value, lower, upper = (100 * x for x in astuple(item.measured.estimate)[:3])
-                y = row + 0.36 * (place - (len(evidence) - 1) / 2)
-                ax.plot([lower, value, upper], [y] * 3, markevery=[1], lw=1, **marks[item.verdict])
-        ax.axvline(100 * item.test.scale.null, color="0.2", lw=0.6)
-        ax.axvline(100 * item.test.scale.useful, **GUIDE)
-    return sheet.figure

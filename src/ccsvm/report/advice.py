@@ -12,8 +12,9 @@ from ccsvm.decision.segments import segment_verdicts
 from ccsvm.learners.methods import Method, config_words, is_saveable, with_current_paths
 from ccsvm.report.decisions import CLOSE, Decision
 from ccsvm.report.findings import cautions
-from ccsvm.report.wording import amount, listed, share, span
+from ccsvm.report.wording import amount, share, span
 from ccsvm.stats import Interval, Outcome
+from ccsvm.telling import SAVING_COULD_BE_CHANCE, listed
 
 _MEASURES = {
     "gmean": "the G-mean",
@@ -134,7 +135,7 @@ class Advice:
         decision = self.decision
         sentences = self._limit_warnings(decision.outcome, "On held-out rows")
         if decision.has_costs and decision.beats_no_model and self.outcome.savings.lower <= 0:
-            sentences.append("The saving could be chance: its interval includes zero.")
+            sentences.append(SAVING_COULD_BE_CHANCE)
         if not decision.has_skill:
             sentences.append(
                 "What the model has learnt could be chance, so expect no gain from it."

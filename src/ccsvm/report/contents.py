@@ -39,6 +39,8 @@ SET_FIGURES = ("roc", "precision_recall", "cost_curve")
 FIGURE_FORMATS = ("pdf", "png")
 PAGE_SEPARATOR = "-page"
 
+FORMAT = 3  # of a folder of results
+KEY = ["dataset", "method", "repeat", "fold"]
 CURVES_FILE = "curves.parquet"
 
 # Up to this many methods or files are each shown in full; more are summed up.
@@ -90,3 +92,8 @@ DECISION_CAPTIONS = {
     "column is shuffled, and its line spans the folds. Columns that say the same thing hide each "
     "other, and importance is not cause.",
 }
+
+
+def compares_sets(all_sets: int, own_sets: int) -> bool:
+    """Whether the report has the tables and figures of a study, or is about one file alone."""
+    return all_sets > 1 or not own_sets

@@ -9,7 +9,8 @@ import pandas as pd
 
 from ccsvm.report.comparisons import ranks
 from ccsvm.report.results import Results
-from ccsvm.report.wording import listed, p_text
+from ccsvm.report.wording import p_text
+from ccsvm.telling import listed
 
 _TROUBLES = {
     "not_converged": "did not converge",

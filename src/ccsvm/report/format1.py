@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_KEY = ["dataset", "method", "repeat", "fold"]
+from ccsvm.report.contents import KEY
+
 _PAPER_PARTS = ("extended", "ablation", "noise", "highdim", "highdim_scale", "published")
 _MEAN_COSTS = (
     "These results hold only the mean of costs that vary by row, so the decision is priced at "
@@ -32,8 +33,8 @@ def converted_files(
     predictions = predictions.astype({"dataset": str, "method": str})
     probability = np.full(len(predictions), np.nan)
     flagged = predictions["y_pred"].to_numpy(bool, copy=True)
-    scores, rows_of = predictions["score"].to_numpy(), predictions.groupby(_KEY).indices
-    for *key, threshold, stored in fits[[*_KEY, "threshold", "probability"]].to_numpy():
+    scores, rows_of = predictions["score"].to_numpy(), predictions.groupby(KEY).indices
+    for *key, threshold, stored in fits[[*KEY, "threshold", "probability"]].to_numpy():
         rows = rows_of.get(tuple(key), [])
         if len(stored):
             probability[rows] = stored

@@ -12,13 +12,21 @@ from ccsvm.decision.segments import segment_verdicts
 from ccsvm.files import atomic_path
 from ccsvm.report import findings
 from ccsvm.report.advice import Advice
-from ccsvm.report.contents import CAPTIONS, DECISION_CAPTIONS, FEW, PAGE_SEPARATOR, RANKS_CAPTION
+from ccsvm.report.contents import (
+    CAPTIONS,
+    DECISION_CAPTIONS,
+    FEW,
+    PAGE_SEPARATOR,
+    RANKS_CAPTION,
+    compares_sets,
+)
 from ccsvm.report.decisions import Decision, decisions
 from ccsvm.report.results import Results
 from ccsvm.report.tables import decision_tables, experiment_tables
 from ccsvm.report.tables.choices import winners_table
 from ccsvm.report.tables.report_table import Bold, ReportTable
-from ccsvm.report.wording import listed
+from ccsvm.report.tables.study import datasets_table
+from ccsvm.telling import listed
 
 
 def write_page(
@@ -30,9 +38,9 @@ def write_page(
     """
     own, chosen = results.own_sets, decisions(results)
     only_files = len(own) == len(results.clean_sets)
-    compares_sets = len(results.datasets) > 1 or not own
+    is_study = compares_sets(len(results.datasets), len(own))
     # A file's own section tests its methods against each other, and one question gets one test.
-    tables = experiment_tables(results, tests_within_sets=not own)
+    tables = experiment_tables(results, tests_within_sets=not own) if is_study else {}
     ranked = {m: results.measured[m].label for m in results.tested_metrics}
     captions = {
         f"critical_difference_{m}": RANKS_CAPTION.format(name) for m, name in ranked.items()
@@ -56,15 +64,15 @@ def write_page(
     page = environment.get_template("report.html").render(
         results=results,
         heading=listed(titles) if only_files and len(own) <= 3 else f"Experiment: {results.name}",
-        compares_sets=compares_sets,
+        compares_sets=is_study,
         winners=winners_table(chosen) if own else None,
         files=[_file(d, len(own) <= FEW) for d in chosen if d.dataset in own],
         other_advice=[Advice(d) for d in chosen if d.dataset not in own],
         rankings=findings.rankings(results),
         further_tables=further_tables,
         notes=findings.experiment_notes(results),
-        tables=tables,
-        figures=_figures(results.folder / "figures/overview", captions) if compares_sets else {},
+        tables=tables | {"datasets": datasets_table(results)},
+        figures=_figures(results.folder / "figures/overview", captions) if is_study else {},
         protocols=_protocols(results),
         methods={name: _recipe(spec) for name, spec in results.specs.items()},
         credits=_credits(results),

@@ -17,16 +17,14 @@ from ccsvm.data.text import tidy
 from ccsvm.errors import InputError
 from ccsvm.importing import names_a_loss
 from ccsvm.report import format1
-from ccsvm.report.contents import COST_METRICS, HEADLINE_METRICS, METRICS, Metric
+from ccsvm.report.contents import COST_METRICS, FORMAT, HEADLINE_METRICS, KEY, METRICS, Metric
 
-FORMAT = 3
 # Formats 1 and 2 had no segments and no cost matrices.
 _ADDED_IN_FORMAT_3: dict[str, dict[str, object]] = {
     "cases": {"segment": -1, "label": -1},
     "predictions": {"action": -1},
     "datasets": {"by": "", "segments": "[]", "matrix": "null"},
 }
-KEY = ["dataset", "method", "repeat", "fold"]
 
 
 class HeldOut(NamedTuple):
@@ -83,6 +81,8 @@ class Results:
             raise _damaged(path, error) from error
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, which needs a newer ccsvm")
+        if version == 2 and "suite" in (parts := manifest["config"]["paper"]):
+            parts.setdefault("claims", parts["suite"])  # then the suite decided the claims
         return format1.converted_manifest(manifest) if version == 1 else manifest
 
     def _read(self, name: str, categories: list[str] | None = None) -> pd.DataFrame:

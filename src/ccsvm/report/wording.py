@@ -1,6 +1,6 @@
-"""Numbers and lists as people read them."""
+"""Numbers as people read them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from math import floor, isfinite, isnan, log10
 
 from ccsvm.stats import Interval
@@ -33,8 +33,3 @@ def span(interval: Interval, show: Callable[[float], str]) -> str:
 
 def p_text(p_value: float) -> str:
     return "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
-
-
-def listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last

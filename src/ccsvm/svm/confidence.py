@@ -65,8 +65,3 @@ def decayed(distances: np.ndarray, y: np.ndarray, decay: str) -> np.ndarray:
             share = own / (own.max() + _SLACK)
             weights[y == label] = 1 - (share**2 if decay in ("square", "root") else share)
     return np.sqrt(weights) if decay == "root" else weights
-
-
-def class_means(values: np.ndarray, minority: np.ndarray) -> np.ndarray:
-    """For each row, the mean of `values` over its class."""
-    return np.where(minority, values[minority].mean(), values[~minority].mean())

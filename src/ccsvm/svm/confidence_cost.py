@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ccsvm.classes import gmeans
+from ccsvm.classes import class_means, gmeans
 from ccsvm.data.copies import copy_groups
 from ccsvm.data.folds import Seed, Split, checked_groups, draw_folds, given_folds
 from ccsvm.svm.base import Problem, SingleSVM
-from ccsvm.svm.confidence import class_distances, class_means, decayed
+from ccsvm.svm.confidence import class_distances, decayed
 from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 
 _DEFAULT_CANDIDATES, _MAX_CANDIDATES = 20, 10_000

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from ccsvm.classes import class_means
 from ccsvm.svm.base import Problem, SingleSVM
-from ccsvm.svm.confidence import DECAYS, class_distances, class_means, decayed
+from ccsvm.svm.confidence import DECAYS, class_distances, decayed
 from ccsvm.svm.solver.kernels import Kernel
 from ccsvm.svm.validation import MatrixLike, one_of, positive_number
 

@@ -4,8 +4,8 @@ import logging
 import sys
 import time
 
-from ccsvm._workflow.console import say
 from ccsvm._workflow.jobs import JobFailedError, logged_failure
+from ccsvm.telling import say
 
 _SECONDS_BETWEEN_PROGRESS = 5
 

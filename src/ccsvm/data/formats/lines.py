@@ -2,13 +2,13 @@
 
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import BinaryIO, TypeVar
 
 from ccsvm.data.limits import MAX_COLUMNS, MAX_LINE_CHARACTERS
-from ccsvm.data.text import listing, tidy
+from ccsvm.data.table import distinct_names
+from ccsvm.data.text import tidy
 from ccsvm.errors import InputError
 
 Item = TypeVar("Item")
@@ -60,7 +60,4 @@ def check_width(source: str, columns: int) -> None:
 def column_names(source: str, header: Sequence[str]) -> list[str]:
     check_width(source, len(header))
     names = [tidy(name) or f"column {number}" for number, name in enumerate(header, 1)]
-    repeated = [name for name, count in Counter(names).items() if count > 1]
-    if repeated:
-        raise InputError(f"{source}: several columns are named {listing(repeated)}; rename them")
-    return names
+    return distinct_names(source, names)

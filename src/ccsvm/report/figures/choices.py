@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ccsvm.data.text import tidy
+from ccsvm.metrics._ranking import flagged_totals
 from ccsvm.model.parts.actions import CostMatrix
 from ccsvm.plotting import draw_bands, draw_cost_space
 from ccsvm.report.decisions import Decision
@@ -105,11 +106,8 @@ def _cost_curve(canvas: Canvas, decision: Decision, rows: HeldOut) -> Figure:
 def by_share_flagged(rows: HeldOut, has_costs: bool) -> np.ndarray:
     """At each of `_SHARES`, the cost per row or else the recall, flagging the likeliest first."""
     priority = rows.score if np.isnan(rows.probability).any() else rows.probability
-    _, place = np.unique(-priority, return_inverse=True)
     change = rows.cost_flagged - rows.cost_passed if has_costs else rows.y_true
-    flagged, changed = (
-        np.append(0, np.bincount(place, rows.weight * each).cumsum()) for each in (1, change)
-    )
+    _, (flagged, changed) = flagged_totals(priority, rows.weight, rows.weight * change)
     at_share = np.interp(_SHARES, flagged / flagged[-1], changed)
     if has_costs:
         return (rows.weight @ rows.cost_passed + at_share) / flagged[-1]

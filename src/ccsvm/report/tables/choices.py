@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ccsvm.data.text import tidy
+from ccsvm.decision.outcomes import COUNTS
 from ccsvm.decision.segments import segment_cells, segment_record
 from ccsvm.report.decisions import Decision
 from ccsvm.report.tables.report_table import Bold, ReportTable
@@ -13,13 +14,12 @@ from ccsvm.report.wording import NOT_AVAILABLE, amount, share, span
 from ccsvm.stats import Interval, Outcome
 
 _MEASURES = ("cost_per_row", "savings", "gmean", "recall", "precision", "flagged_share")
-_COUNTS = ("tp", "fp", "fn", "tn")
 _RATES = {"flagged_share": "Share flagged", "recall": "Recall", "precision": "Precision"}
 _INTERVALS = "Brackets hold 95% intervals."
 
 
 def _record(decision: Decision, outcome: Outcome) -> dict[str, float]:
-    record: dict[str, float] = dict(zip(_COUNTS, decision.counts(outcome), strict=True))
+    record: dict[str, float] = dict(zip(COUNTS, decision.counts(outcome), strict=True))
     for name in _MEASURES:
         record |= zip((name, f"{name}_lower", f"{name}_upper"), getattr(outcome, name), strict=True)
     record |= {name: getattr(outcome, name) for name in ("cost_flag_all", "cost_flag_none")}
