@@ -91,6 +91,15 @@ def test_the_file_names_no_code_and_loads_without_scikit_learn(stored, claims, s
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
 
 
+def test_an_array_may_pass_the_size_of_a_plain_zip_member(stored, monkeypatch):
+    model, before = library.load(stored), stored.read_bytes()
+    with monkeypatch.context() as patched:
+        patched.setattr("zipfile.ZIP64_LIMIT", 100)  # in place of 2 GiB
+        save_model(model, stored)
+    save_model(library.load(stored), stored)
+    assert stored.read_bytes() == before
+
+
 def test_an_infinite_threshold_survives(stored):
     model = library.load(stored)
     save_model(replace(model, decision=replace(model.decision, rule=Rule(-np.inf))), stored)

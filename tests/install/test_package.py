@@ -37,3 +37,8 @@ def test_a_missing_openmp_is_one_line(claims, save, capsys, tmp_path, monkeypatc
     assert main(["fit", str(save(claims)), "--target=fraud", f"--model={tmp_path / 'model'}"]) == 1
     line = capsys.readouterr().err.splitlines()[-1]
     assert line.startswith("Error: ") and "brew install libomp" in line
+
+
+def test_the_readme_has_the_words_that_snakemakes_catalog_looks_for():
+    readme = (project_root() / "README.md").read_text("utf-8").lower()
+    assert "snakemake" in readme and "workflow" in readme
