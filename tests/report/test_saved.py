@@ -32,8 +32,8 @@ def test_results_of_earlier_releases_give_the_same_table(saved, tmp_path):
     assert len(results.confidences)
 
 
-def test_the_suite_decides_the_claims_only_in_format_2():
-    assert [Results(saved).config["paper"]["claims"] for saved in SAVED[1:]] == ["suite", "claims"]
+def test_the_suite_decides_the_claims_where_a_stored_config_names_no_part_for_them():
+    assert {Results(saved).config["paper"]["claims"] for saved in SAVED[1:]} == {"suite"}
 
 
 def test_the_config_stored_in_format_1_still_plans_its_experiment():

@@ -81,8 +81,8 @@ class Results:
             raise _damaged(path, error) from error
         if version > FORMAT:
             raise InputError(f"{path} has format {version}, which needs a newer ccsvm")
-        if version == 2 and "suite" in (parts := manifest["config"]["paper"]):
-            parts.setdefault("claims", parts["suite"])  # then the suite decided the claims
+        if version > 1 and "suite" in (parts := manifest["config"]["paper"]):
+            parts.setdefault("claims", parts["suite"])  # without a part of their own
         return format1.converted_manifest(manifest) if version == 1 else manifest
 
     def _read(self, name: str, categories: list[str] | None = None) -> pd.DataFrame:
