@@ -13,7 +13,7 @@ from ccsvm.report.comparisons import ranks
 from ccsvm.report.shipped import Shipped
 from ccsvm.stats import ALPHA, signed_rank_test, t_test
 
-SHOWN = ["readings", "wins", "paper_gmean", "paper_auc", "leaderboard", "savings_leaderboard"]
+SHOWN = ["readings", "paper_gmean", "leaderboard", "savings_leaderboard"]
 # Claims by number, the years of papers, and the level of the intervals.
 NO_RESULTS = r"Claims? \d( and \d)?|(?<= )\d\. \*\*|\(2010\)|95% intervals"
 
